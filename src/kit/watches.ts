@@ -1,0 +1,71 @@
+import type { ChainKey } from "../model/chains.js";
+import type { Movement, Rule } from "./rules.js";
+
+/** A rule, placed at one address. */
+export interface LogWatch {
+  kind: "logs";
+  chain: ChainKey;
+  /** Undefined for any emitter. */
+  address: string | undefined;
+  rule: Rule;
+}
+
+export interface Found extends Movement {
+  isDeposit: boolean;
+  block: number;
+  txHash: string;
+}
+
+export interface Node {
+  /** A JSON-RPC call through the chain's endpoints, with their failover. */
+  readonly send: (method: string, params: readonly unknown[]) => Promise<unknown>;
+}
+
+export interface FunctionWatch {
+  kind: "function";
+  chain: ChainKey;
+  read: (fromBlock: number, toBlock: number, node: Node) => readonly Found[] | Promise<readonly Found[]>;
+}
+
+export interface DeferredWatch {
+  kind: "deferred";
+  chain: ChainKey;
+  build: (node: Node) => Promise<Watches>;
+}
+
+/** One thing to look for on one chain. */
+export type Watch = LogWatch | FunctionWatch | DeferredWatch;
+
+/** Watches, nested as deep as is handy. */
+export type Watches = Watch | readonly Watches[];
+
+export const flatten = (watches: Watches): Watch[] => ("kind" in watches ? [watches] : watches.flatMap(flatten));
+
+export type Addresses = { readonly [Chain in ChainKey]?: string | readonly string[] };
+
+/** Stands for the address in `at` where any contract may emit the event. */
+export const ANYWHERE = "*";
+
+/** Places rules at contracts: `at({ ethereum: "0x…", base: ["0x…", "0x…"] }, sent, received)`. */
+export function at(addresses: Addresses, ...rules: (Rule | readonly Rule[])[]): LogWatch[] {
+  return Object.entries(addresses).flatMap(([chain, listed]) =>
+    [listed].flat().flatMap((address) =>
+      rules.flat().map((rule) => ({
+        kind: "logs" as const,
+        chain: chain as ChainKey,
+        address: address === ANYWHERE ? undefined : address.toLowerCase(),
+        rule,
+      })),
+    ),
+  );
+}
+
+/** The same address on several chains: `at({ ...on(["base", "mode"], "0x…"), ethereum: "0x…" }, sent)`. */
+export const on = (chains: readonly ChainKey[], address: string | readonly string[]): Addresses =>
+  Object.fromEntries(chains.map((chain) => [chain, address]));
+
+/** A plain function that returns the transfers in a range of blocks, both ends included. */
+export const readWith = (chain: ChainKey, read: FunctionWatch["read"]): Watch => ({ kind: "function", chain, read });
+
+/** Watches that are built when the stream first runs, such as from a factory's list of pools. */
+export const deferred = (chain: ChainKey, build: DeferredWatch["build"]): Watch => ({ kind: "deferred", chain, build });

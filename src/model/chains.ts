@@ -1,0 +1,61 @@
+import { createRequire } from "node:module";
+import { CHAIN_FACTS, type ChainFacts } from "./chain-facts.js";
+
+// Data files only: the SDK's code is slow to load and keeps a process alive through SIGTERM.
+const require = createRequire(import.meta.url);
+const providers = require("@defillama/sdk/build/providers.json") as Partial<
+  Record<string, { chainId: number; rpc: string[] }>
+>;
+const { chainKeyToChainLabelMap: labels } = require("@defillama/sdk/build/util/chainUtils/data.json") as {
+  chainKeyToChainLabelMap: Partial<Record<string, string>>;
+};
+
+export type Family = keyof typeof CHAIN_FACTS;
+export type ChainKey = { [F in Family]: keyof (typeof CHAIN_FACTS)[F] }[Family];
+
+export interface Chain {
+  key: string;
+  name: string;
+  aliases: readonly string[];
+  family: Family;
+  chainId?: number;
+  shutDown?: string;
+  finalityDepth: number;
+  publicEndpoints: readonly string[];
+}
+
+const titleOf = (key: string) => key.replaceAll("_", " ").replace(/\b\w/g, (letter) => letter.toUpperCase());
+
+function describe(key: string, family: Family, facts: ChainFacts): Chain {
+  const listed = family === "evm" ? providers[key] : undefined;
+  return {
+    key,
+    family,
+    name: labels[key] ?? titleOf(key),
+    aliases: [],
+    chainId: listed?.chainId,
+    finalityDepth: 256,
+    // Where the SDK has another id under this key, its endpoints are another chain's too.
+    publicEndpoints: facts.chainId === undefined ? (listed?.rpc ?? []) : [],
+    ...facts,
+  };
+}
+
+export const chains: readonly Chain[] = Object.entries(CHAIN_FACTS).flatMap(([family, members]) =>
+  Object.entries<ChainFacts>(members).map(([key, facts]) => describe(key, family as Family, facts)),
+);
+
+const plain = (spelling: string) => spelling.toLowerCase().replace(/[\s_-]+/g, "");
+
+// Later entries win, so no name or alias hides another chain's key.
+const bySpelling = new Map([
+  ...chains.flatMap((chain) => [...chain.aliases, chain.name].map((spelling) => [plain(spelling), chain] as const)),
+  ...chains.map((chain) => [plain(chain.key), chain] as const),
+]);
+const byId = new Map(chains.map((chain) => [chain.chainId, chain]));
+
+/** Finds a chain by its key, name or alias, in any case and with any spacing. */
+export const findChain = (spelling: string): Chain | undefined => bySpelling.get(plain(spelling));
+
+/** The key of the EVM chain with this id. */
+export const chainById = (id: bigint | number): string | undefined => byId.get(Number(id))?.key;

@@ -1,0 +1,39 @@
+/** What went wrong, in the terms that decide whether and when a retry can help. */
+export type FaultKind =
+  /** An outage or a broken reply. */
+  | "unavailable"
+  | "throttled"
+  /** The node lacks blocks that exist, or will. */
+  | "not-there-yet"
+  | "too-wide"
+  | "history-gone"
+  | "quota-spent"
+  /** A refused key, another chain's endpoint, or none. */
+  | "misconfigured"
+  /** The stream was rewound or reindexed while this was being read. */
+  | "outdated"
+  | "paused";
+
+/** A failure of the world outside. Its message is free of secrets, so it may be logged, stored and shown. */
+export class Fault extends Error {
+  override name = "Fault";
+
+  constructor(
+    readonly kind: FaultKind,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** A mistake in what a person typed or set. Its message names the cause and the next step. */
+export class InputError extends Error {
+  override name = "InputError";
+}
+
+export function messageOf(error: unknown): string {
+  if (typeof error !== "object" || error === null) return String(error);
+  // A refused connection to a name with several addresses has a code and no message.
+  const { message, code } = error as { message?: string; code?: string };
+  return message || code || "unknown error";
+}

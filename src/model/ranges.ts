@@ -1,0 +1,37 @@
+/** Positions in a stream, blocks or seconds. Both ends are included. */
+export interface Range {
+  from: number;
+  to: number;
+}
+
+/** Ascending ranges that neither overlap nor touch. */
+export type Ranges = readonly Range[];
+
+export const sizeOf = ({ from, to }: Range): number => to - from + 1;
+
+export const totalSize = (ranges: Ranges): number => ranges.reduce((sum, range) => sum + sizeOf(range), 0);
+
+export const contains = ({ from, to }: Range, position: number): boolean => from <= position && position <= to;
+
+export const spellRange = ({ from, to }: Range): string => (from === to ? `${from}` : `${from}-${to}`);
+
+export function union(ranges: readonly Range[]): Range[] {
+  const merged: Range[] = [];
+  for (const { from, to } of ranges.filter((range) => sizeOf(range) > 0).sort((a, b) => a.from - b.from)) {
+    const last = merged.at(-1);
+    if (last && from <= last.to + 1) last.to = Math.max(last.to, to);
+    else merged.push({ from, to });
+  }
+  return merged;
+}
+
+/** The parts of `ranges` that lie inside `bounds`. */
+export const within = (bounds: Range, ranges: Ranges): Range[] =>
+  union(ranges.map(({ from, to }) => ({ from: Math.max(from, bounds.from), to: Math.min(to, bounds.to) })));
+
+/** The parts of `bounds` that `ranges` leave out. */
+export function gaps(bounds: Range, ranges: Ranges): Range[] {
+  const inside = within(bounds, ranges);
+  const before = inside.map((range, i) => ({ from: (inside[i - 1]?.to ?? bounds.from - 1) + 1, to: range.from - 1 }));
+  return union([...before, { from: (inside.at(-1)?.to ?? bounds.from - 1) + 1, to: bounds.to }]);
+}

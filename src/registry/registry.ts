@@ -1,0 +1,52 @@
+import { readdir } from "node:fs/promises";
+import type { Bridge } from "../kit/bridge.js";
+import { type Chain, chains, findChain } from "../model/chains.js";
+import { InputError } from "../model/fault.js";
+import { suggestion } from "../model/suggest.js";
+
+/** The bridges and chains that this installation knows. */
+export class Registry {
+  /** In order of id. */
+  readonly bridges: readonly Bridge[];
+  readonly #bySpelling: Map<string, Bridge>;
+
+  constructor(bridges: readonly Bridge[]) {
+    this.bridges = bridges.toSorted((a, b) => a.id - b.id);
+    this.#bySpelling = new Map([
+      ...bridges.map((bridge) => [bridge.slug.toLowerCase(), bridge] as const),
+      ...bridges.map((bridge) => [bridge.name.toLowerCase(), bridge] as const),
+    ]);
+  }
+
+  /** By name or slug, in any case. */
+  bridge(typed: string): Bridge {
+    const bridge = this.#bySpelling.get(typed.trim().toLowerCase());
+    if (bridge) return bridge;
+    const hint = suggestion(
+      typed,
+      this.bridges.map(({ name }) => name),
+    );
+    throw new InputError(`There is no bridge "${typed}".${hint} \`bridgeflow list\` shows them all.`);
+  }
+
+  /** By key, name or alias, in any case. */
+  chain(typed: string): Chain {
+    const chain = findChain(typed);
+    if (chain) return chain;
+    const hint = suggestion(
+      typed,
+      chains.map(({ key }) => key),
+    );
+    throw new InputError(`There is no chain "${typed}".${hint} \`bridgeflow list\` shows each bridge's chains.`);
+  }
+}
+
+async function adaptersIn(folder: URL): Promise<Bridge[]> {
+  const files = (await readdir(folder)).filter((file) => /(?<!\.d)\.[jt]s$/.test(file));
+  const load = async (file: string) => ((await import(new URL(file, folder).href)) as { default: Bridge }).default;
+  return Promise.all(files.map(load));
+}
+
+export async function loadRegistry(): Promise<Registry> {
+  return new Registry(await adaptersIn(new URL("../../adapters/", import.meta.url)));
+}

@@ -1,0 +1,62 @@
+import { z } from "zod";
+import { InputError } from "../model/fault.js";
+
+export type Environment = Partial<Record<string, string>>;
+
+const httpUrl = z.url({ protocol: /^https?$/, error: "must be an http:// or https:// URL" });
+const port = z.coerce.number({ error: "must be a port number" }).int().min(0).max(65_535, "must be at most 65535");
+const seconds = z.coerce.number({ error: "must be a number of seconds" }).positive("must be above zero");
+const postgresUrl = z.string().regex(/^postgres(ql)?:\/\//, "must be a URL such as postgres://user:password@host/db");
+const urls = z
+  .string()
+  .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+  .pipe(z.array(httpUrl));
+
+const schema = z.object({
+  DB_URL: postgresUrl.optional(),
+  DATABASE_URL: postgresUrl.optional(),
+  COINS_API: httpUrl.default("https://coins.llama.fi"),
+  PORT: port.default(3000),
+  HOST: z.string().default("127.0.0.1"),
+  ADMIN_TOKEN: z.string().min(16, "must have at least 16 characters").optional(),
+  DISCORD_WEBHOOK: httpUrl.optional(),
+  ALERT_AFTER_SECONDS: seconds.default(300),
+  LOG_LEVEL: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(["debug", "info", "warn", "error", "silent"]))
+    .default("info"),
+});
+
+export type Settings = z.infer<typeof schema> & {
+  /** Each `<CHAIN>_RPC`, by its own name. */
+  endpoints: Partial<Record<string, string[]>>;
+};
+
+/** The name of the setting that lists a chain's endpoints. */
+export const rpcSetting = (chain: string): string => `${/^\d/.test(chain) ? "_" : ""}${chain.toUpperCase()}_RPC`;
+
+/** Errors name the setting and never its value, which may hold a key. */
+function parse<T>(shape: z.ZodType<T>, values: Environment): T {
+  const result = shape.safeParse(values);
+  if (result.success) return result.data;
+  const problems = result.error.issues.map(({ path, message }) => `${String(path[0])} ${message}`);
+  throw new InputError(`${problems.join("; ")}. Correct it in the environment or in .env.`);
+}
+
+export function readSettings(environment: Environment = process.env): Settings {
+  const given = Object.entries(environment)
+    .map(([name, value]) => [name, value?.trim()] as const)
+    .filter(([, value]) => value);
+  const lists = given.filter(([name]) => name.endsWith("_RPC"));
+  return {
+    ...parse(schema, Object.fromEntries(given)),
+    endpoints: parse(z.record(z.string(), urls), Object.fromEntries(lists)),
+  };
+}
+
+export function databaseUrl({ DB_URL, DATABASE_URL }: Settings): string {
+  const url = DB_URL ?? DATABASE_URL;
+  if (!url) throw new InputError("DB_URL is not set. Point it at PostgreSQL, or run `bridgeflow dev` for a local one.");
+  return url;
+}

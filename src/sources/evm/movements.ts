@@ -1,0 +1,39 @@
+import type { Movement } from "../../kit/rules.js";
+import { NATIVE, type Place, type Transfer } from "../../model/transfer.js";
+
+const NATIVE_ALIAS = `0x${"e".repeat(40)}`;
+const MAX_AMOUNT = 2n ** 256n - 1n;
+const MAX_TEXT = 512;
+
+function text(field: string, value: unknown): string | undefined {
+  if (value === undefined || value === "") return undefined;
+  if (typeof value !== "string") throw new Error(`${field} must be a string, not ${typeof value}`);
+  if (value.length > MAX_TEXT) throw new Error(`${field} is longer than ${MAX_TEXT} characters`);
+  return value;
+}
+
+/** Checks what an adapter returned, which its types alone cannot promise, and puts it in its place. */
+export function transferOf(movement: Movement, isDeposit: boolean, place: Place): Transfer {
+  const { amount } = movement;
+  if (typeof amount !== "bigint") throw new Error(`amount must be a bigint, not ${typeof amount}`);
+  if (amount < 0n || amount > MAX_AMOUNT) throw new Error(`amount ${amount} is not a uint256`);
+  const token = text("token", movement.token);
+  if (!token) throw new Error("the transfer has no token");
+  const spelled = token.startsWith("0x") ? token.toLowerCase() : token;
+  return {
+    position: place.position,
+    blockHash: place.blockHash,
+    time: place.time,
+    txHash: place.txHash,
+    origin: place.origin,
+    ordinal: place.ordinal,
+    isDeposit: movement.isDeposit ?? isDeposit,
+    token: spelled === NATIVE_ALIAS ? NATIVE : spelled,
+    amount,
+    from: text("from", movement.from),
+    to: text("to", movement.to),
+    farChain: text("farChain", movement.farChain),
+    messageKey: text("messageKey", movement.messageKey),
+    countsAs: 1,
+  };
+}

@@ -1,0 +1,53 @@
+import { readdirSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { InputError } from "../model/fault.js";
+import type { Database, Sql } from "./database.js";
+
+// The built program lies one folder deeper than its source.
+const folder = new URL(import.meta.url.endsWith(".ts") ? "../../sql/" : "../../../sql/", import.meta.url);
+const MIGRATIONS = readdirSync(folder).sort();
+
+async function appliedCount(sql: Sql): Promise<number> {
+  const tables = await sql<{ tablename: string }[]>`select tablename from pg_tables where schemaname = 'bridges'`;
+  const has = (name: string) => tables.some(({ tablename }) => tablename === name);
+  if (has("config") && has("hourly_aggregated")) {
+    throw new InputError(
+      "DB_URL points at a bridges-server database, which was left untouched. " +
+        "bridgeflow needs a database of its own; it cannot import this one's history yet, so backfill it instead.",
+    );
+  }
+  if (!has("migrations")) return 0;
+  const { length } = await sql`select from bridges.migrations`;
+  if (length > MIGRATIONS.length) {
+    throw new InputError(
+      `The database's schema is version ${length}, and this bridgeflow knows only ${MIGRATIONS.length}. Upgrade bridgeflow.`,
+    );
+  }
+  return length;
+}
+
+/** Applies the missing migrations, all or none, and returns their names. */
+export async function migrate(database: Database): Promise<string[]> {
+  return database.begin(async (sql) => {
+    await sql`select pg_advisory_xact_lock(hashtext('bridgeflow migrate'))`;
+    const [server] = await sql<[{ version: number }]>`select current_setting('server_version_num')::int as version`;
+    if (server.version < 140_000) throw new InputError("bridgeflow needs PostgreSQL 14 or newer. Upgrade the server.");
+    const missing = MIGRATIONS.slice(await appliedCount(sql));
+    await sql`
+      create schema if not exists bridges;
+      create table if not exists bridges.migrations (name text primary key, applied_at timestamptz default now())
+    `.simple();
+    for (const name of missing) {
+      await sql.file(fileURLToPath(new URL(name, folder)));
+      await sql`insert into bridges.migrations (name) values (${name})`;
+    }
+    return missing;
+  });
+}
+
+/** Refuses a schema that is older or newer than this program. */
+export async function checkSchema(sql: Sql): Promise<void> {
+  if ((await appliedCount(sql)) < MIGRATIONS.length) {
+    throw new InputError("The database is not up to date. Run `bridgeflow migrate`.");
+  }
+}
