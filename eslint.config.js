@@ -44,7 +44,10 @@ export default defineConfig(
   { files: ["**/*.test.ts", "test/**/*.ts"], extends: [typescript.configs.disableTypeChecked] },
   { files: ["**/*.js"], languageOptions: { globals: { URL: "readonly", console: "readonly" } } },
   layering,
-  restrict("adapters", { regex: "^(?!\\.\\./src/kit/index\\.js$)", message: "An adapter imports only the kit." }),
+  restrict("adapters", {
+    regex: "^(?!\\.\\./src/kit/(index|families/[\\w-]+)\\.js$)",
+    message: "An adapter imports only the kit.",
+  }),
   restrict(
     "workflows",
     {

@@ -1,4 +1,4 @@
-import type { AbiParameter, ParseAbiItem, ParseAbiParameters } from "abitype";
+import type { AbiParameter, ParseAbiItem } from "abitype";
 import { AbiCoder, EventFragment, FunctionFragment, Interface, type ParamType } from "ethers/abi";
 import { ensure } from "../model/collections.js";
 
@@ -163,9 +163,9 @@ export function decodeCall<const Abi extends string>(abi: Abi, input: string): A
 }
 
 /** Decodes ABI-encoded bytes, as in `decodeBytes("address token, uint256 amount", payload)`. */
-export function decodeBytes<const Types extends string>(types: Types, data: string): Named<ParseAbiParameters<Types>> {
+export function decodeBytes<const Types extends string>(types: Types, data: string): Args<`function f(${Types})`> {
   const { inputs } = functionOf(`function f(${types})`);
-  return named(inputs, AbiCoder.defaultAbiCoder().decode(inputs, data)) as Named<ParseAbiParameters<Types>>;
+  return named(inputs, AbiCoder.defaultAbiCoder().decode(inputs, data)) as Args<`function f(${Types})`>;
 }
 
 export const encodeCall = (abi: string, args: readonly unknown[] = []): string =>
