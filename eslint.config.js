@@ -5,6 +5,7 @@ import typescript from "typescript-eslint";
 /** Imports run one way: a folder imports only from the rows below its own. */
 const LAYERS = [
   ["cli"],
+  ["worker"],
   ["api", "activities", "local"],
   ["ingest", "delivery", "temporal"],
   ["registry", "prices", "sources"],

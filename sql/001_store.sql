@@ -19,8 +19,8 @@ create table bridges.streams (
   covered int8multirange not null default '{}',
   settled int8multirange not null default '{}',
   seen int8multirange not null default '{}',
-  -- Blocks' hashes, to find a fork: [{position, hash, time}], newest first.
-  checkpoints jsonb not null default '[]',
+  -- Blocks' fingerprints by position, to find a fork.
+  checkpoints jsonb not null default '{}',
   -- Raised by a rewind or a reindex. A write that was fetched under an older one is refused.
   epoch int not null default 0,
   -- Raised by every change to the stream's rows, and by those that touch a day before today.
@@ -33,6 +33,8 @@ create table bridges.streams (
   head int8,
   head_time timestamptz,
   polled_at timestamptz,
+  -- The time of the newest block that was read, and when anything was last written.
+  newest_time timestamptz,
   advanced_at timestamptz,
   paused_at timestamptz,
   paused_by text,
@@ -63,7 +65,7 @@ create table bridges.transfer_rows (
   ts timestamptz not null,
   position int8 not null,
   -- The block's hash, folded to 8 bytes.
-  block_hash int8,
+  fingerprint int8,
   -- In hundred-millionths of a dollar.
   usd_e8 int8,
   stream_id int not null,
@@ -140,23 +142,22 @@ create table bridges.prices (
   primary key (token_id, hour)
 );
 
--- Hours of rows that were written without a final price, and when to ask for it.
+-- Hours of rows that were written without a final price.
 create table bridges.awaited_prices (
   stream_id int not null,
   token_id int not null,
   hour timestamptz not null,
-  due_at timestamptz not null,
   -- Set while some of the rows have had no answer at all, not even a provisional one.
   unanswered_since timestamptz,
   primary key (stream_id, token_id, hour)
 );
-create index on bridges.awaited_prices (due_at);
+create index on bridges.awaited_prices (stream_id) where unanswered_since is not null;
 
 create table bridges.quarantine (
   id int8 generated always as identity primary key,
   stream_id int not null references bridges.streams,
   position int8 not null,
-  block_hash int8,
+  fingerprint int8,
   ts timestamptz not null,
   tx_hash bytea not null,
   origin int not null,

@@ -1,1 +1,4 @@
-export {};
+export { backfill } from "./backfill.js";
+export { follow } from "./follow.js";
+export { dailyRollup, hourlyRollup, rollups } from "./rollups.js";
+export { settle } from "./settle.js";

@@ -25,3 +25,5 @@ export function spellDuration(seconds: number): string {
   const [size, unit] = UNITS.find(([size]) => seconds >= 2 * size) ?? [1, "s"];
   return `${Math.round(seconds / size)} ${unit}`;
 }
+
+export const hoursOfDay = (day: number): number[] => Array.from({ length: DAY / HOUR }, (_, i) => day + i * HOUR);

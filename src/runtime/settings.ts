@@ -20,7 +20,7 @@ const schema = z.object({
   HOST: z.string().default("127.0.0.1"),
   ADMIN_TOKEN: z.string().min(16, "must have at least 16 characters").optional(),
   DISCORD_WEBHOOK: httpUrl.optional(),
-  ALERT_AFTER_SECONDS: seconds.default(300),
+  ALERT_AFTER_SECONDS: seconds.default(60),
   LOG_LEVEL: z
     .string()
     .toLowerCase()

@@ -1,3 +1,5 @@
+import { storable } from "../model/text.js";
+
 // Hashes and addresses as bytes: a tag, then the body. `bridges.spell` is the inverse in SQL.
 const HEX = 0;
 const TEXT = 1;
@@ -6,9 +8,6 @@ const DIGITS = new Int8Array(128).fill(-1);
 for (let value = 0; value < 16; value++) {
   DIGITS[value.toString(16).charCodeAt(0)] = DIGITS[value.toString(16).toUpperCase().charCodeAt(0)] = value;
 }
-
-/** PostgreSQL's text holds no NUL, and its JSON no half of a surrogate pair. */
-export const storable = (text: string): string => Buffer.from(text.replaceAll("\0", "\uFFFD")).toString();
 
 /** The most bytes that `writeName` needs. */
 export const roomFor = (name: string | undefined): number => 1 + 3 * (name?.length ?? 0);
@@ -38,7 +37,3 @@ export function packName(name: string): Buffer {
 
 export const spellName = (bytes: Buffer): string =>
   bytes[0] === HEX ? `0x${bytes.toString("hex", 1)}` : bytes.toString("utf8", 1);
-
-/** What a row keeps of its block's hash: enough to tell it from any rival at the same height. */
-export const shortHash = (hash: string): bigint =>
-  BigInt.asIntN(64, BigInt(`0x${hash.slice(-16)}`) ^ BigInt(hash.slice(0, 18)));

@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import { eventCodec, type Log } from "../../kit/abi.js";
 import type { LogWatch } from "../../kit/watches.js";
-import { groupBy, unique } from "../../model/collections.js";
+import { groupBy, slices, unique } from "../../model/collections.js";
 
 /** The logs of one event, narrowed by emitter and by indexed arguments. */
 export interface Selector {
@@ -52,4 +52,19 @@ export function mergeSelectors(selectors: readonly Selector[]): Filter[] {
       topics: (alike[0]?.topics ?? []).map((_, i) => valuesOf(({ topics }) => topics[i]) ?? null),
     };
   });
+}
+
+/** The most addresses, or topics in one position, that any of the filters lists. */
+export const termsIn = (filters: readonly Filter[]): number =>
+  Math.max(...filters.flatMap(({ address, topics }) => [address, ...topics].map((terms) => terms?.length ?? 0)));
+
+/** Filters that together admit the same logs, with no list longer than `most`. */
+export function splitFilter(filter: Filter, most: number): Filter[] {
+  const { address, topics } = filter;
+  const crowded = topics.findIndex((terms) => terms && terms.length > most);
+  let parts: Filter[];
+  if (address && address.length > most) parts = slices(address, most).map((some) => ({ address: some, topics }));
+  else if (crowded < 0) return [filter];
+  else parts = slices(topics[crowded] ?? [], most).map((some) => ({ address, topics: topics.with(crowded, some) }));
+  return parts.flatMap((part) => splitFilter(part, most));
 }

@@ -3,7 +3,8 @@ import type { Event, Mapped, Movement, Rule, Transaction } from "../../kit/rules
 import type { LogWatch } from "../../kit/watches.js";
 import { ensure, groupBy } from "../../model/collections.js";
 import { Fault, messageOf } from "../../model/fault.js";
-import type { Place, Quarantined, Transfer } from "../../model/transfer.js";
+import type { Findings } from "../../model/stream.js";
+import type { Place } from "../../model/transfer.js";
 import { originOf, type Selector, selectorsOf, selects } from "./filters.js";
 import { transferOf } from "./movements.js";
 
@@ -19,13 +20,6 @@ export interface Lookups {
   tx(log: MinedLog): Promise<Transaction>;
   receipt(log: MinedLog): Promise<readonly Log[]>;
   call(to: string, data: string): Promise<string | undefined>;
-}
-
-export interface Findings {
-  transfers: Transfer[];
-  quarantined: Quarantined[];
-  /** Events that were seen and are not transfers. */
-  passed: Place[];
 }
 
 interface Route {

@@ -1,4 +1,5 @@
 import type { Movement } from "../../kit/rules.js";
+import { storable } from "../../model/text.js";
 import { NATIVE, type Place, type Transfer } from "../../model/transfer.js";
 
 const NATIVE_ALIAS = `0x${"e".repeat(40)}`;
@@ -9,7 +10,7 @@ function text(field: string, value: unknown): string | undefined {
   if (value === undefined || value === "") return undefined;
   if (typeof value !== "string") throw new Error(`${field} must be a string, not ${typeof value}`);
   if (value.length > MAX_TEXT) throw new Error(`${field} is longer than ${MAX_TEXT} characters`);
-  return value;
+  return value.startsWith("0x") && !value.includes("\0") ? value : storable(value);
 }
 
 /** Checks what an adapter returned, which its types alone cannot promise, and puts it in its place. */
@@ -17,6 +18,7 @@ export function transferOf(movement: Movement, isDeposit: boolean, place: Place)
   const { amount } = movement;
   if (typeof amount !== "bigint") throw new Error(`amount must be a bigint, not ${typeof amount}`);
   if (amount < 0n || amount > MAX_AMOUNT) throw new Error(`amount ${amount} is not a uint256`);
+  if (typeof isDeposit !== "boolean") throw new Error("isDeposit must be true or false");
   const token = text("token", movement.token);
   if (!token) throw new Error("the transfer has no token");
   const spelled = token.startsWith("0x") ? token.toLowerCase() : token;

@@ -1,0 +1,66 @@
+import { oneLine } from "../model/text.js";
+import { ask } from "../runtime/http.js";
+import { log } from "../runtime/log.js";
+import { guardUrl } from "../runtime/secrets.js";
+import type { Settings } from "../runtime/settings.js";
+import type { Sql } from "../store/database.js";
+import { claimNotices, closeIncidents, type IncidentKind, type Notice, openIncidents, releaseNotices, unresolvedIncidents } from "../store/incidents.js";
+import { streamStatuses } from "../store/status.js";
+import { lingers, troublesOf } from "./troubles.js";
+
+const MOST_CHARACTERS = 2000;
+
+const TITLES: Record<IncidentKind, string> = {
+  failing: "Failing",
+  stalled: "Stalled",
+  "old-head": "Old head",
+  quarantine: "Quarantined events",
+  "deep-reorg": "Deep reorg",
+  prices: "Missing prices",
+};
+
+/** In a code span, outside text is neither Markdown nor a link. */
+const quoted = (text: string) => `\`${oneLine(text, 400).replaceAll("`", "'")}\``;
+
+const lineOf = ({ kind, subject, message, told }: Notice) =>
+  told === "opened" ? `**${TITLES[kind]}**: ${quoted(subject)} ${quoted(message)}` : `**Recovered** (${TITLES[kind].toLowerCase()}): ${quoted(subject)}`;
+
+/** One message, however many streams a dead chain takes with it. */
+export function messageOf(notices: readonly Notice[]): string {
+  const lines = notices.map(lineOf);
+  const withRest = (count: number) =>
+    [...lines.slice(0, count), ...(count < lines.length ? [`… and ${lines.length - count} more: see \`bridgeflow status\`.`] : [])].join("\n");
+  let count = Math.min(lines.length, 40);
+  while (withRest(count).length > MOST_CHARACTERS) count--;
+  return withRest(count);
+}
+
+async function post(webhook: string, content: string): Promise<void> {
+  guardUrl(webhook);
+  const { status } = await ask(webhook, { json: { content, allowed_mentions: { parse: [] } }, timeoutMs: 10_000 });
+  if (status >= 300) throw new Error(`DISCORD_WEBHOOK answered HTTP ${status}`);
+}
+
+/** Opens and closes incidents to match the streams, and tells on-call of each once. */
+export async function raiseAlerts(sql: Sql, { DISCORD_WEBHOOK, ALERT_AFTER_SECONDS }: Settings): Promise<void> {
+  const open = await unresolvedIncidents(sql);
+  const statuses = await streamStatuses(sql, { totals: false });
+  const troubles = troublesOf(statuses, ALERT_AFTER_SECONDS);
+  const present = new Set(troubles.map(({ kind, subject }) => `${kind} ${subject}`));
+  const over = open.filter((incident) => !present.has(`${incident.kind} ${incident.subject}`) && !lingers(incident, statuses));
+  await closeIncidents(sql, over.map(({ id }) => id));
+  await openIncidents(sql, troubles);
+
+  const notices = await claimNotices(sql);
+  if (notices.length === 0) return;
+  try {
+    if (DISCORD_WEBHOOK) await post(DISCORD_WEBHOOK, messageOf(notices));
+  } catch (error) {
+    await releaseNotices(sql, notices);
+    throw error;
+  }
+  for (const { kind, subject, message, told } of notices) {
+    if (told === "opened") log.warn({ kind, subject, detail: message }, "incident opened");
+    else log.info({ kind, subject }, "incident closed");
+  }
+}

@@ -1,0 +1,141 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { fingerprintOf } from "../model/checkpoints.js";
+import type { HeadReport } from "../model/orders.js";
+import { gaps, type Range, totalSize, union } from "../model/ranges.js";
+import { cursorOf, type StreamKey, type Tip, unread } from "../model/stream.js";
+import { reportHead } from "../store/streams.js";
+import { type Fetched, Ingest, isOutdated } from "./ingest.js";
+import { FIRST_PACE, nextPace } from "./pace.js";
+import type { Run } from "./run.js";
+import type { Services } from "./services.js";
+
+/** Bounded, so that every workflow moves on to new code and a fresh history. */
+const LIFE_MS = 300_000;
+/** Empty blocks are written this seldom, or a thousand quiet streams would keep PostgreSQL busy. */
+const QUIET_MS = 15_000;
+const MOST_CONFLICTS = 10;
+/** With more than this to read below finality, several chunks at a time are quicker. */
+export const FAR_BEHIND = 5000;
+
+const isEmpty = ({ reading, evidence }: Fetched) => !evidence && reading.transfers.length + reading.quarantined.length === 0;
+
+class Follower {
+  /** Empty blocks that have been read and not yet written. */
+  #held: Fetched | undefined;
+  #pace = 4 * FIRST_PACE;
+  #wroteAt = -Infinity;
+  #reportedAt = -Infinity;
+
+  constructor(
+    private readonly ingest: Ingest,
+    private readonly run: Run,
+  ) {}
+
+  get #from(): number {
+    return this.ingest.stream.followFrom ?? Infinity;
+  }
+
+  get #covered(): Range[] {
+    return union([...this.ingest.stream.covered, ...(this.#held ? [this.#held.reading.range] : [])]);
+  }
+
+  get cursor(): number {
+    return cursorOf(this.#covered, this.#from);
+  }
+
+  isFarBehind({ finalized }: Tip): boolean {
+    return totalSize(gaps({ from: this.#from, to: finalized }, this.#covered)) > FAR_BEHIND;
+  }
+
+  /** Reads the new blocks, then those that have become final. Says whether that was all. */
+  async advance(tip: Tip): Promise<boolean> {
+    const whole = { from: this.#from, to: tip.head.position };
+    const [gap] = gaps(whole, this.#covered);
+    if (gap) await this.#readNew(gap, tip);
+    else await this.ingest.checkFork(tip, this.#anchor(tip));
+
+    if (this.#held && performance.now() - this.#wroteAt > QUIET_MS) await this.flush();
+    const isCaughtUp = this.cursor >= whole.to;
+    const due = () => unread(this.ingest.stream, { from: whole.from, to: tip.finalized }, tip.finalized)[0];
+    if (isCaughtUp && due()) {
+      await this.flush();
+      await this.ingest.commit(await this.#fetch(due() as Range, tip));
+    }
+
+    const head = tip.head.position;
+    this.run.report({ block: this.cursor + 1, cursor: this.cursor, head, lagBlocks: Math.max(0, head - this.cursor) });
+    const isDone = isCaughtUp && !due();
+    if (!this.#held && performance.now() - this.#reportedAt > (isDone && gap ? QUIET_MS / 3 : QUIET_MS)) {
+      await reportHead(this.ingest.sql, this.ingest.stream.id, tip.head, isDone);
+      this.#reportedAt = performance.now();
+    }
+    return isDone;
+  }
+
+  async flush(): Promise<void> {
+    const held = this.#held;
+    this.#held = undefined;
+    if (!held) return;
+    await this.ingest.commit(held);
+    this.#wroteAt = performance.now();
+  }
+
+  async startOver(): Promise<void> {
+    this.#held = undefined;
+    await this.ingest.reload();
+  }
+
+  #anchor(tip: Tip) {
+    const last = this.#held?.reading.last;
+    if (!last || last.position > tip.head.position) return this.ingest.anchor(tip);
+    return { position: last.position, fingerprint: fingerprintOf(last.hash) };
+  }
+
+  async #fetch(range: Range, tip: Tip): Promise<Fetched> {
+    this.run.report({ block: range.from });
+    const startedAt = performance.now();
+    const fetched = await this.ingest.fetch({ from: range.from, to: Math.min(range.to, range.from + this.#pace - 1) }, tip, this.#anchor(tip));
+    this.#pace = nextPace(this.#pace, fetched.reading, performance.now() - startedAt);
+    return fetched;
+  }
+
+  async #readNew(gap: Range, tip: Tip): Promise<void> {
+    const fetched = await this.#fetch(gap, tip);
+    const held = this.#held;
+    if (held && !fetched.evidence && held.reading.range.to + 1 === gap.from) {
+      fetched.reading.range = { from: held.reading.range.from, to: fetched.reading.range.to };
+      fetched.finalized = held.finalized;
+    } else await this.flush();
+    this.#held = fetched;
+    if (!isEmpty(fetched) || !fetched.reading.last) await this.flush();
+  }
+}
+
+/** Keeps a stream at the head, until it is paused, falls far behind, or has run for long enough. */
+export async function followHead(services: Services, key: StreamKey, run: Run): Promise<HeadReport> {
+  const ingest = await Ingest.open(services, key, { urgent: true, signal: run.signal });
+  const follower = new Follower(ingest, run);
+  const deadline = performance.now() + LIFE_MS * (0.8 + 0.4 * Math.random());
+  const leave = ingest.reader.follow();
+  try {
+    let tip = await ingest.source.tip();
+    for (let conflicts = 0; ; ) {
+      run.signal.throwIfAborted();
+      const isPaused = await services.isPaused(ingest.stream.id);
+      if (isPaused || ingest.stream.followFrom === undefined || follower.isFarBehind(tip) || performance.now() > deadline) {
+        return { isPaused, cursor: follower.cursor, head: tip.head.position };
+      }
+      try {
+        const isDone = await follower.advance(tip);
+        conflicts = 0;
+        tip = await ingest.source.tip(isDone ? tip : undefined);
+      } catch (error) {
+        if (!isOutdated(error) || ++conflicts > MOST_CONFLICTS) throw error;
+        await Promise.all([follower.startOver(), sleep(200 * (conflicts - 1))]);
+        tip = await ingest.source.tip();
+      }
+    }
+  } finally {
+    leave();
+  }
+}

@@ -1,0 +1,18 @@
+import { sizeOf } from "../model/ranges.js";
+import type { Reading } from "../model/stream.js";
+
+export const FIRST_PACE = 500;
+
+/** Just under the 10,000 logs that most providers put in a reply. */
+const EVENTS_A_STEP = 8000;
+const STEP_MS = 3000;
+const MOST_GROWTH = 16;
+
+/** How many positions the next step should read, going by the traffic and the time of the last. */
+export function nextPace(pace: number, { range, transfers, passed, quarantined }: Reading, elapsedMs: number): number {
+  const size = sizeOf(range);
+  const byTraffic = (size * EVENTS_A_STEP) / (transfers.length + passed.length + quarantined.length);
+  // A short read is mostly latency, and says little of how long a full one takes.
+  const byTime = Math.max((size * STEP_MS) / elapsedMs, elapsedMs < STEP_MS ? pace : pace / 2);
+  return Math.max(1, Math.floor(Math.min(byTraffic, byTime, Math.max(pace, size * MOST_GROWTH))));
+}

@@ -1,0 +1,72 @@
+import { ensure } from "../model/collections.js";
+import type { StreamKey } from "../model/stream.js";
+import { hourOf } from "../model/time.js";
+import type { Transfer } from "../model/transfer.js";
+import { valueOf } from "../model/value.js";
+import type { Needs, PriceList } from "../prices/pricer.js";
+import { atMost } from "../runtime/async.js";
+import { warnOnce } from "../runtime/log.js";
+import { explain } from "../runtime/secrets.js";
+import { awaitedHours, reprice } from "../store/awaited-prices.js";
+import type { Token } from "../store/tokens.js";
+import type { Write } from "../store/write.js";
+import type { Services } from "./services.js";
+
+/** Long enough for the cache, which still answers while the service is down. */
+const CACHE_WAIT_MS = 200;
+
+async function needsOf({ tokens }: Services, chain: string, hours: Map<string, Set<number>>) {
+  const known = await tokens.of(chain, hours.keys());
+  const tokenAt = (address: string) => known.get(address) as Token;
+  const needs: Needs = new Map([...hours].map(([address, set]) => [tokenAt(address), set]));
+  return { needs, tokenAt };
+}
+
+/** Values transfers with the prices that come within `waitMs`. The rest are marked to be priced later. */
+export async function priceTransfers(services: Services, chain: string, transfers: readonly Transfer[], waitMs: number): Promise<Pick<Write, "rows" | "awaited">> {
+  const hours = new Map<string, Set<number>>();
+  for (const { token, time } of transfers) ensure(hours, token, () => new Set()).add(hourOf(time));
+  const { needs, tokenAt } = await needsOf(services, chain, hours);
+  const list: PriceList = new Map();
+  const filling = services.pricer.fill(list, needs).catch((error: unknown) => {
+    warnOnce(chain, { chain, error: explain(error) }, "storing transfers without their prices for now");
+  });
+  await atMost(services.pricer.isDown ? CACHE_WAIT_MS : waitMs, filling);
+
+  const rows = transfers.map((transfer) => {
+    const { id } = tokenAt(transfer.token);
+    return { transfer, tokenId: id, value: valueOf(transfer.amount, list.get(id)?.get(hourOf(transfer.time))?.perUnit) };
+  });
+  const awaited = [...needs].flatMap(([{ id }, set]) =>
+    [...set].flatMap((hour) => {
+      const price = list.get(id)?.get(hour);
+      return price?.isFinal ? [] : [{ tokenId: id, hour, isAnswered: price !== undefined }];
+    }),
+  );
+  return { rows, awaited };
+}
+
+const END_OF_TIME = 2 ** 40;
+
+/** Prices a stream's rows that have had no answer, and with `provisional` also those whose price may have changed. */
+export async function priceAwaited(services: Services, stream: StreamKey & { id: number }, { provisional = false, signal }: { provisional?: boolean; signal?: AbortSignal } = {}): Promise<void> {
+  for (let before = END_OF_TIME; ; ) {
+    signal?.throwIfAborted();
+    const awaited = await awaitedHours(services.bulkSql, stream.id, { provisional, before });
+    if (awaited.length === 0) return;
+    const hours = new Map<string, Set<number>>();
+    for (const { address, hour } of awaited) {
+      ensure(hours, address, () => new Set()).add(hour);
+      before = Math.min(before, hour);
+    }
+    const { needs } = await needsOf(services, stream.chain, hours);
+    const list: PriceList = new Map();
+    try {
+      await services.pricer.fill(list, needs, { settle: provisional });
+    } finally {
+      // One token that cannot be described must not keep the others from their prices.
+      const prices = [...list].flatMap(([tokenId, byHour]) => [...byHour].map(([hour, price]) => ({ tokenId, hour, ...price })));
+      await reprice(services.bulkSql, stream.id, prices);
+    }
+  }
+}

@@ -1,0 +1,13 @@
+/** Where a piece of work has got to. An operator sees it in the Temporal UI, and a failure is put at `block`. */
+export interface Progress {
+  block?: number;
+  cursor?: number;
+  head?: number;
+  lagBlocks?: number;
+}
+
+/** What ingest needs of whoever runs it. */
+export interface Run {
+  signal: AbortSignal;
+  report(progress: Progress): void;
+}

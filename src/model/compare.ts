@@ -1,0 +1,97 @@
+import { fingerprintOf } from "./checkpoints.js";
+import { ensure, groupBy } from "./collections.js";
+import type { Findings } from "./stream.js";
+import type { Place, Transfer } from "./transfer.js";
+
+/** What is kept of a place. */
+export interface StoredPlace extends Omit<Place, "blockHash"> {
+  id: string;
+  fingerprint: bigint | undefined;
+}
+
+export type StoredTransfer = StoredPlace & Omit<Transfer, "blockHash">;
+
+/** What a new reading may be held against. */
+export interface Evidence {
+  findings: Findings;
+  /** The chain's present blocks, at every position where something is stored. */
+  fingerprints: ReadonlyMap<number, bigint>;
+  /** The origins that the adapter still has. */
+  origins: ReadonlySet<number>;
+}
+
+export interface Differences {
+  added: Transfer[];
+  /** Their block was replaced. */
+  reorged: StoredTransfer[];
+  /** The adapter now makes something else of their logs, or no longer reads them. */
+  dropped: StoredTransfer[];
+}
+
+type Located = Pick<Place, "position" | "txHash" | "origin" | "ordinal">;
+
+const folded = (name: string | undefined) => (name && /^0x([\da-f]{2})*$/i.test(name) ? name.toLowerCase() : name);
+
+/** One filter's finds in one transaction. */
+const groupOf = ({ position, txHash, origin }: Located) => `${position} ${folded(txHash) ?? ""} ${origin}`;
+
+const logCount = (group: readonly Located[] = []) => new Set(group.map(({ ordinal }) => ordinal)).size;
+
+const contentOf = (t: Omit<Transfer, "blockHash">) =>
+  [
+    t.time,
+    t.isDeposit,
+    t.token,
+    t.amount,
+    folded(t.from),
+    folded(t.to),
+    t.farChain,
+    folded(t.messageKey),
+    t.countsAs,
+  ].join();
+
+const isReplaced = ({ position, fingerprint }: StoredPlace, { fingerprints }: Evidence) =>
+  fingerprint !== undefined && fingerprint !== (fingerprints.get(position) ?? fingerprint);
+
+/** The fingerprints of the blocks in which something was found. */
+export function fingerprintsIn({ transfers, quarantined, passed }: Findings): Map<number, bigint> {
+  const fingerprints = new Map<number, bigint>();
+  for (const { position, blockHash } of [...transfers, ...quarantined, ...passed]) {
+    if (blockHash) ensure(fingerprints, position, () => fingerprintOf(blockHash));
+  }
+  return fingerprints;
+}
+
+/**
+ * Compares each transaction's transfers as a multiset. Providers lose logs without a word, so
+ * a transaction of which fewer logs were seen than before stays as it is stored.
+ */
+export function compare(stored: readonly StoredTransfer[], evidence: Evidence): Differences {
+  const { transfers, passed } = evidence.findings;
+  const reorged = stored.filter((row) => isReplaced(row, evidence));
+  const standing = stored.filter((row) => !isReplaced(row, evidence));
+  const seen = groupBy([...transfers, ...passed], groupOf);
+  const partial = new Set<string>();
+  for (const [group, rows] of groupBy(standing, groupOf)) {
+    const isRead = rows.every(({ origin }) => evidence.origins.has(origin));
+    if (isRead && logCount(seen.get(group)) < logCount(rows)) partial.add(group);
+  }
+
+  const unmatched = groupBy(
+    standing.filter((row) => !partial.has(groupOf(row))),
+    (row) => `${groupOf(row)} ${contentOf(row)}`,
+  );
+  const added = transfers.filter((transfer) => {
+    const group = groupOf(transfer);
+    return !partial.has(group) && !unmatched.get(`${group} ${contentOf(transfer)}`)?.shift();
+  });
+  return { added, reorged, dropped: [...unmatched.values()].flat() };
+}
+
+/** The quarantined events that a new reading has the last word on. */
+export function superseded(stored: readonly StoredPlace[], evidence: Evidence): StoredPlace[] {
+  if (stored.length === 0) return [];
+  const { transfers, quarantined, passed } = evidence.findings;
+  const seen = new Set([...transfers, ...quarantined, ...passed].map(groupOf));
+  return stored.filter((e) => isReplaced(e, evidence) || seen.has(groupOf(e)) || !evidence.origins.has(e.origin));
+}

@@ -1,0 +1,22 @@
+// The names by which Temporal knows bridgeflow's queues, workflows and search attributes.
+import type { BackfillOrder } from "./orders.js";
+import { type Range, spellRange } from "./ranges.js";
+import type { Bound, StreamKey } from "./stream.js";
+import { isoOf } from "./time.js";
+
+export const MAIN_QUEUE = "bridgeflow";
+/** Has a slot for every stream, so that no other work waits behind the heads. */
+export const HEAD_QUEUE = "bridgeflow-heads";
+
+export const SEARCH_ATTRIBUTES = ["Bridge", "Chain", "State"] as const;
+
+export const ROLLUPS_ID = "rollups";
+
+export const followId = ({ bridge, chain }: StreamKey): string => `follow/${bridge}/${chain}`;
+
+export const spellBound = (bound: Bound): string => ("block" in bound ? String(bound.block) : isoOf(bound.time));
+
+export const backfillId = ({ stream, from, to, reindex }: BackfillOrder): string =>
+  `backfill/${stream.bridge}/${stream.chain}/${spellBound(from)}-${spellBound(to)}${reindex ? "/reindex" : ""}`;
+
+export const settleId = ({ bridge, chain }: StreamKey, range: Range): string => `settle/${bridge}/${chain}/${spellRange(range)}`;

@@ -1,0 +1,73 @@
+// What passes between workflows and activities: only ranges and counts.
+import type { Range } from "./ranges.js";
+import type { Bound, StreamKey } from "./stream.js";
+
+export interface ChunkOrder {
+  stream: StreamKey;
+  range: Range;
+  /** Positions to read at a time, as earlier chunks found best. */
+  pace?: number;
+  isRepair: boolean;
+}
+
+export interface Tally {
+  added: number;
+  /** Reorged, or dropped by a corrected adapter. */
+  removed: number;
+  quarantined: number;
+}
+
+export interface ChunkDone extends Tally {
+  /** The first position that is left to read. */
+  next: number;
+  pace: number;
+}
+
+/** What is left to do in a range, as PostgreSQL and the chain have it now. */
+export interface Plan {
+  /** The first of the ranges to read. */
+  todo: Range[];
+  uncovered: number;
+  unsettled: number;
+  /** Whether all of the stream's rows have had an answer from the price service. */
+  isPriced: boolean;
+}
+
+export interface HeadReport {
+  isPaused: boolean;
+  cursor: number;
+  head: number;
+}
+
+export interface FollowOrder {
+  stream: StreamKey;
+  /** By default where the follower began before, else the head. */
+  from?: Bound;
+}
+
+export interface BackfillOrder {
+  stream: StreamKey;
+  /** `from` is included. `to` is included if it is a block, and left out if it is a time. */
+  from: Bound;
+  to: Bound;
+  reindex?: boolean;
+}
+
+export type Phase = "starting" | "following" | "catching-up" | "reading" | "pricing" | "settling" | "done";
+
+/** A workflow's answer to the `status` query. */
+export interface RunStatus {
+  phase: Phase;
+  isPaused: boolean;
+  /** Set while the latest attempt has failed. */
+  error?: string;
+  lastError?: string;
+}
+
+export interface FollowStatus extends RunStatus, Partial<Omit<HeadReport, "isPaused">> {}
+
+export interface BackfillStatus extends RunStatus, Tally {
+  range?: Range;
+  /** Positions of the range that are still to be read. */
+  left?: number;
+}

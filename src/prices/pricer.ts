@@ -1,0 +1,74 @@
+import { ensure } from "../model/collections.js";
+import { DAY, dayOf, hoursOfDay, now } from "../model/time.js";
+import type { Price } from "../model/value.js";
+import type { Database } from "../store/database.js";
+import { type HourlyQuote, loadQuotes, saveQuotes, type TokenHour } from "../store/prices.js";
+import type { Token } from "../store/tokens.js";
+import type { Coins } from "./coins.js";
+import type { Tokens } from "./tokens.js";
+import { priceOf, quoteHour } from "./valuation.js";
+
+/** The hours in which each token moved. */
+export type Needs = ReadonlyMap<Token, ReadonlySet<number>>;
+
+/** Prices by token id and hour. What is missing has had no answer. */
+export type PriceList = Map<number, Map<number, Price>>;
+
+/** About what one request holds. */
+const SPARE_HOURS = 500;
+
+/** A backfill that needs some hours of a past day will soon need the rest, and they cost no further request. */
+function withWholeDays(missing: TokenHour[]): TokenHour[] {
+  const days = new Map(missing.map(({ token, hour }) => [`${token.id} ${dayOf(hour)}`, { token, day: dayOf(hour) }]));
+  if (days.size * 24 > SPARE_HOURS || missing.some(({ hour }) => hour > now() - 2 * DAY)) return missing;
+  return [...days.values()].flatMap(({ token, day }) => hoursOfDay(day).map((hour) => ({ token, hour })));
+}
+
+/** Prices from PostgreSQL where they are cached, else from the coins API. */
+export class Pricer {
+  constructor(
+    private readonly sql: Database,
+    private readonly coins: Coins,
+    private readonly tokens: Tokens,
+  ) {}
+
+  get isDown(): boolean {
+    return this.coins.isDown;
+  }
+
+  /**
+   * Adds to `list` as answers come, so that a caller who cannot wait still has what there was.
+   * With `settle`, provisional prices are asked for again.
+   */
+  async fill(list: PriceList, needs: Needs, { settle = false } = {}): Promise<void> {
+    const wanted = [...needs].flatMap(([token, hours]) => [...hours].map((hour) => ({ token, hour })));
+    if (wanted.length === 0) return;
+    const enter = async (token: Token, quotes: Iterable<[number, HourlyQuote]>) => {
+      const details = await this.tokens.details(token);
+      const prices = ensure(list, token.id, () => new Map<number, Price>());
+      for (const [hour, quote] of quotes) prices.set(hour, priceOf(quote, details));
+    };
+
+    const cached = await loadQuotes(this.sql, wanted);
+    const missing = wanted.filter(({ token, hour }) => {
+      const quote = cached.get(token.id)?.get(hour);
+      if (quote && settle && !quote.isFinal) cached.get(token.id)?.delete(hour);
+      return !cached.get(token.id)?.has(hour);
+    });
+    const asking = async () => {
+      const answers = await Promise.all(
+        withWholeDays(missing).map(async (need) => ({
+          ...need,
+          ...(await quoteHour(this.coins, need.token.priceKey, need.hour)),
+        })),
+      );
+      const quotes = await saveQuotes(this.sql, answers);
+      await Promise.all([...needs.keys()].map((token) => enter(token, quotes.get(token.id) ?? [])));
+    };
+    const outcomes = await Promise.allSettled([
+      ...[...needs.keys()].map((token) => enter(token, cached.get(token.id) ?? [])),
+      missing.length > 0 && asking(),
+    ]);
+    for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+  }
+}

@@ -1,0 +1,49 @@
+import { oneLine } from "../model/text.js";
+import { HOUR, MINUTE, now } from "../model/time.js";
+import { perUnitOf, type Price } from "../model/value.js";
+import type { Source, TokenDetails } from "../sources/source.js";
+import type { HourlyQuote } from "../store/prices.js";
+import { type Coins, SEARCH_WIDTH } from "./coins.js";
+import { BLOCKLIST, TOKEN_FACTS } from "./token-facts.js";
+
+const LEAST_CONFIDENCE = 0.5;
+/** The service caches its replies, misses too, for an hour. */
+const CACHED_SECONDS = HOUR + 10 * MINUTE;
+
+export const priceKeyOf = (chain: string, token: string): string =>
+  TOKEN_FACTS[chain]?.[token]?.priceKey ?? `${chain}:${token}`;
+
+/** Asks the chain, then the price service. Decimals are those of the token that moved, never of its stand-in. */
+export async function describeToken(chain: string, token: string, source: Source, coins: Coins): Promise<TokenDetails> {
+  const priceKey = priceKeyOf(chain, token);
+  const [onChain] = await Promise.allSettled([source.describe(token)]);
+  let { symbol, decimals } = onChain.status === "fulfilled" ? onChain.value : {};
+  decimals = TOKEN_FACTS[chain]?.[token]?.decimals ?? decimals;
+  if (!symbol || decimals === undefined) {
+    const listed = await coins.describe(priceKey);
+    symbol ||= listed.symbol;
+    if (priceKey === `${chain}:${token}`) decimals ??= listed.decimals;
+  }
+  if (decimals === undefined && onChain.status === "rejected") throw onChain.reason;
+  const isSane = Number.isInteger(decimals) && Number(decimals) >= 0 && Number(decimals) <= 77;
+  return { symbol: symbol && oneLine(symbol, 40), decimals: isSane ? decimals : undefined };
+}
+
+/** The price at the start of an hour. It is final once no nearer record can appear. */
+export async function quoteHour(coins: Coins, priceKey: string, hour: number): Promise<HourlyQuote> {
+  if (BLOCKLIST.has(priceKey)) return { price: undefined, quotedAt: undefined, isFinal: true };
+  const quote = await coins.quote(priceKey, hour);
+  // The service gives distressed tokens a price of zero.
+  const isUsable = quote && quote.price > 0 && (quote.confidence ?? 1) >= LEAST_CONFIDENCE;
+  const distance = quote ? Math.abs(quote.time - hour) : SEARCH_WIDTH;
+  return {
+    price: isUsable ? quote.price : undefined,
+    quotedAt: quote?.time,
+    isFinal: now() >= hour + distance + CACHED_SECONDS,
+  };
+}
+
+export const priceOf = ({ price, isFinal }: HourlyQuote, { decimals }: TokenDetails): Price => ({
+  perUnit: price === undefined || decimals === undefined ? undefined : perUnitOf(price, decimals),
+  isFinal,
+});

@@ -1,0 +1,55 @@
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import { Agent, request } from "undici";
+
+export const MAX_REPLY_BYTES = 64 << 20;
+
+const dispatcher = new Agent({ maxResponseSize: MAX_REPLY_BYTES, connect: { timeout: 5000 } });
+
+export interface Reply {
+  status: number;
+  text: string;
+  retryAfterMs: number | undefined;
+}
+
+function retryAfter(header: unknown): number | undefined {
+  if (typeof header !== "string") return undefined;
+  const ms = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  return ms > 0 ? ms : undefined;
+}
+
+/** A GET, or a POST of `json`. It gives up on a server that is silent for `timeoutMs`, and follows no redirect. */
+export async function ask(url: string, { json, timeoutMs }: { json?: unknown; timeoutMs: number }): Promise<Reply> {
+  const { username, password } = new URL(url);
+  const { statusCode, headers, body } = await request(url, {
+    dispatcher,
+    method: json === undefined ? "GET" : "POST",
+    body: json === undefined ? undefined : JSON.stringify(json),
+    headers: {
+      "content-type": "application/json",
+      "accept-encoding": "gzip",
+      "user-agent": "bridgeflow",
+      authorization: username || password ? `Basic ${btoa(decodeURIComponent(`${username}:${password}`))}` : undefined,
+    },
+    headersTimeout: timeoutMs,
+    bodyTimeout: timeoutMs,
+  });
+  const chunks: Buffer[] = [];
+  for await (const chunk of body) chunks.push(chunk as Buffer);
+  let bytes = Buffer.concat(chunks);
+  if (headers["content-encoding"] === "gzip")
+    bytes = await promisify(gunzip)(bytes, { maxOutputLength: MAX_REPLY_BYTES });
+  return { status: statusCode, text: bytes.toString(), retryAfterMs: retryAfter(headers["retry-after"]) };
+}
+
+export const isOversized = (error: unknown): boolean =>
+  ["UND_ERR_RES_EXCEEDED_MAX_SIZE", "ERR_BUFFER_TOO_LARGE"].includes((error as { code?: string }).code ?? "");
+
+/** The reply's JSON, or undefined if it is anything else. */
+export function jsonOf({ text }: Reply): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,65 @@
+import { contains, type Range } from "../../model/ranges.js";
+import { Limit } from "../rpc/limit.js";
+import type { Line } from "../rpc/pool.js";
+import { Refusal } from "../rpc/refusals.js";
+import { type Header, headerCall, lacks, markOf } from "./blocks.js";
+import { type FetchedLog, logsCall } from "./logs.js";
+import { askWithHeader } from "./proof.js";
+
+const SAMPLE_OFFSETS = [0, 1, 2, 4, 16, 64];
+const PROOFS = 3;
+
+/** Chains that keep no blooms fill them with zeros or with ones. */
+function showsLogs(outcome: unknown): boolean {
+  const { logsBloom = "0x", transactions = [] } = (outcome ?? {}) as Partial<Header>;
+  return transactions.length > 0 && /[1-9a-e]/i.test(logsBloom);
+}
+
+/** What has been learned of how one endpoint answers `eth_getLogs`. */
+export class Habits {
+  /** Blocks in a call. */
+  readonly range = new Limit();
+  /** Addresses, or topics in one position, in a call. */
+  readonly terms = new Limit(1000);
+  #largestReply = 0;
+  #hasLogsFrom = Infinity;
+
+  /** Whether a reply may have been cut off without a word. Only one smaller than an earlier reply cannot be. */
+  mayBeCapped(logs: readonly FetchedLog[], range: Range): boolean {
+    const [{ length }, first, last] = [logs, logs[0]?.block, logs.at(-1)?.block];
+    if (first === undefined || last === undefined) return false;
+    const isLargest = length >= this.#largestReply;
+    this.#saw(length, first);
+    // Unless the cap was lowered since: then the count is round, or the logs stop long before the range does.
+    const stopsShort = length >= 20 && last > range.from && length * (range.to - last) > 40 * (last - range.from + 1);
+    return isLargest || length % 100 === 0 || stopsShort;
+  }
+
+  /** Pruned nodes keep their headers and may call old ranges empty, so hold their logs against a few blooms. */
+  async checkHistory(range: Range, line: Line): Promise<void> {
+    if (range.from >= this.#hasLogsFrom) return;
+    const sample = SAMPLE_OFFSETS.map((offset) => range.from + offset).filter((block) => contains(range, block));
+    const headers = await line.sendAll(sample.map(headerCall));
+    if (!headers.some(markOf) && line.failures < 3) throw lacks(headers[0], range.from, line);
+    const busy = sample.filter((_, i) => showsLogs(headers[i])).slice(0, PROOFS);
+    for (const block of busy) {
+      const { outcomes } = await askWithHeader(block, [logsCall({}, { from: block, to: block })], line);
+      const [logs] = outcomes;
+      if (logs instanceof Refusal && ["pruned", "rate", "behind"].includes(logs.reason)) throw logs;
+      // An endpoint that wants an address in every filter cannot be checked.
+      if (!Array.isArray(logs)) return this.#saw(0, range.from);
+      if (logs.length > 0) return this.#saw(logs.length, range.from);
+    }
+    if (busy.length > 0) {
+      throw line.endpoint.refusal(
+        "pruned",
+        `it has no logs for block ${busy.join(", ")}, though the header shows some`,
+      );
+    }
+  }
+
+  #saw(count: number, block: number): void {
+    this.#largestReply = Math.max(this.#largestReply, count);
+    this.#hasLogsFrom = Math.min(this.#hasLogsFrom, block);
+  }
+}

@@ -1,0 +1,75 @@
+import type { Bridge } from "../../kit/bridge.js";
+import { flatten, type Node, type Watch } from "../../kit/watches.js";
+import type { Range } from "../../model/ranges.js";
+import type { Findings, Mark, Reading } from "../../model/stream.js";
+import type { Pool } from "../rpc/pool.js";
+import type { Errand, Reader } from "../source.js";
+import { originOf } from "./filters.js";
+import { placeFound } from "./found.js";
+import { createLookups } from "./lookups.js";
+import { type Lookups, Mapper } from "./mapping.js";
+import type { Scan, Scanner } from "./scanner.js";
+import { queryOf, type SharedScans } from "./shared-scans.js";
+
+/** What the readers of one chain have in common. */
+export interface ChainAccess {
+  chain: string;
+  pool: Pool;
+  scanner: Scanner;
+  shared: SharedScans;
+  call: Lookups["call"];
+  mark(block: number, errand: Errand): Promise<Mark | undefined>;
+}
+
+const nodeOf = (pool: Pool, errand: Errand): Node => ({
+  send: async (method, params) => (await pool.callAll([{ method, params }], errand, (outcome) => outcome))[0],
+});
+
+async function built(watches: readonly Watch[], node: Node): Promise<Watch[]> {
+  const build = async (watch: Watch) =>
+    watch.kind === "deferred" ? built(flatten(await watch.build(node)), node) : watch;
+  return (await Promise.all(watches.map(build))).flat();
+}
+
+export async function openReader(bridge: Bridge, access: ChainAccess): Promise<Reader> {
+  const { chain, pool, scanner, shared } = access;
+  const onChain = (watches: readonly Watch[]) => watches.filter((watch) => watch.chain === chain);
+  const watches = onChain(await built(onChain(bridge.watches), nodeOf(pool, { bridge: bridge.name })));
+  const mapper = new Mapper(
+    chain,
+    watches.filter((watch) => watch.kind === "logs"),
+  );
+  const query = queryOf([mapper]);
+  // A function's origin is its place among the adapter's functions.
+  const functions = watches.filter((watch) => watch.kind === "function");
+
+  async function scan(range: Range, errand: Errand): Promise<Scan> {
+    if (query.filters.length === 0) return { range, logs: [], last: await access.mark(range.to, errand) };
+    return (
+      (errand.urgent ? await shared.share(mapper, range, errand) : undefined) ?? scanner.scan(query, range, errand)
+    );
+  }
+
+  async function read(whole: Range, errand: Errand): Promise<Reading> {
+    const { range, logs, last } = await scan(whole, errand);
+    const mark = (block: number) => access.mark(block, errand);
+    const parts: Findings[] = await Promise.all([
+      mapper.map(logs, createLookups(pool, access.call, errand)),
+      ...functions.map(async (watch, origin) =>
+        placeFound(await watch.read(range.from, range.to, nodeOf(pool, errand)), { range, origin, mark }),
+      ),
+    ]);
+    const findings = parts.reduce((all, part) => ({
+      transfers: all.transfers.concat(part.transfers),
+      quarantined: all.quarantined.concat(part.quarantined),
+      passed: all.passed.concat(part.passed),
+    }));
+    return { ...findings, range, last };
+  }
+
+  return {
+    origins: new Set([...mapper.selectors.map(originOf), ...functions.keys()]),
+    read,
+    follow: () => shared.join(mapper),
+  };
+}

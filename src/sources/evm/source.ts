@@ -1,0 +1,75 @@
+import { decodeBytes } from "../../kit/abi.js";
+import type { Bridge } from "../../kit/bridge.js";
+import type { Chain } from "../../model/chains.js";
+import type { Mark, Tip } from "../../model/stream.js";
+import { NATIVE } from "../../model/transfer.js";
+import { batched } from "../../runtime/async.js";
+import { Pool } from "../rpc/pool.js";
+import type { Errand, Meter, Reader, Source, TokenDetails } from "../source.js";
+import { fetchMarks, vetEndpoint } from "./blocks.js";
+import { createCaller } from "./lookups.js";
+import { Pages } from "./pages.js";
+import { type ChainAccess, openReader } from "./reader.js";
+import { Scanner } from "./scanner.js";
+import { SharedScans } from "./shared-scans.js";
+import { Tips } from "./tips.js";
+
+const DECIMALS = "0x313ce567";
+const SYMBOL = "0x95d89b41";
+
+/** Early tokens, such as MKR, return their symbol as one word. */
+function symbolIn(data: string): string | undefined {
+  if (data.length === 66) return Buffer.from(data.slice(2), "hex").toString().replaceAll("\0", "");
+  try {
+    return decodeBytes("string symbol", data).symbol;
+  } catch {
+    return undefined;
+  }
+}
+
+export class EvmSource implements Source {
+  readonly #tips: Tips;
+  readonly #access: ChainAccess;
+
+  constructor(chain: Chain, endpoints: readonly string[], meter: Meter) {
+    const pool = new Pool(chain, endpoints, meter, (line) => vetEndpoint(chain, line));
+    this.#tips = new Tips(chain, pool);
+    const scanner = new Scanner(pool, new Pages(pool, this.#tips));
+    const marks = (urgent: boolean) => batched((blocks: number[]) => fetchMarks(pool, blocks, { urgent }));
+    const [urgentMark, patientMark] = [marks(true), marks(false)];
+    this.#access = {
+      chain: chain.key,
+      pool,
+      scanner,
+      shared: new SharedScans(scanner, this.#tips),
+      call: createCaller(pool),
+      mark: (block, { urgent }) => (urgent ? urgentMark(block) : patientMark(block)),
+    };
+  }
+
+  tip(previous?: Tip): Promise<Tip> {
+    return this.#tips.after(previous);
+  }
+
+  poll(): Promise<Tip> {
+    return this.#tips.poll();
+  }
+
+  mark(position: number, errand: Errand): Promise<Mark | undefined> {
+    return this.#access.mark(position, errand);
+  }
+
+  open(bridge: Bridge): Promise<Reader> {
+    return openReader(bridge, this.#access);
+  }
+
+  async describe(token: string): Promise<TokenDetails> {
+    if (token === NATIVE) return { decimals: 18 };
+    if (!/^0x[\da-f]{40}$/.test(token)) return {};
+    const [decimals, symbol] = await Promise.all([
+      this.#access.call(token, DECIMALS),
+      this.#access.call(token, SYMBOL),
+    ]);
+    return { decimals: decimals ? Number(decimals.slice(0, 66)) : undefined, symbol: symbol && symbolIn(symbol) };
+  }
+}

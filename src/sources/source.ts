@@ -1,0 +1,41 @@
+import type { Bridge } from "../kit/bridge.js";
+import type { Range } from "../model/ranges.js";
+import type { Mark, Reading, Tip } from "../model/stream.js";
+
+/** On whose behalf a source is asked. */
+export interface Errand {
+  /** Work at the head, which goes ahead of backfills. */
+  urgent?: boolean;
+  bridge?: string;
+  signal?: AbortSignal;
+}
+
+/** Reads one bridge on one chain. */
+export interface Reader {
+  /** The origins that its findings can have. */
+  readonly origins: ReadonlySet<number>;
+  /** Reads the range, or a first part of it where the whole would take too much time or memory. */
+  read(range: Range, errand: Errand): Promise<Reading>;
+  /** Lets it share calls with the chain's other followers, until the function that it returns is called. */
+  follow(): () => void;
+}
+
+export interface TokenDetails {
+  symbol?: string;
+  decimals?: number;
+}
+
+/** One chain or API. Its positions are blocks, or seconds where it has no blocks. */
+export interface Source {
+  /** A tip that is about a second old at most. Given the one that the caller has, it waits for the next. */
+  tip(previous?: Tip): Promise<Tip>;
+  /** Asks for the tip at once. */
+  poll(): Promise<Tip>;
+  /** Undefined for a height that has no block. */
+  mark(position: number, errand: Errand): Promise<Mark | undefined>;
+  open(bridge: Bridge): Promise<Reader>;
+  describe(token: string): Promise<TokenDetails>;
+}
+
+/** Counts a source's calls. */
+export type Meter = (usage: { chain: string; bridge: string; method: string; failed: boolean }) => void;

@@ -1,0 +1,43 @@
+import type { StreamKey } from "../model/stream.js";
+import { oneLine } from "../model/text.js";
+import type { Sql } from "./database.js";
+import { among, ensureStreams } from "./streams.js";
+
+export interface Pause {
+  by: string;
+  reason?: string;
+}
+
+/** Pauses streams, or resumes them when `pause` is undefined. Returns those that were not so already. */
+export async function setPause(sql: Sql, keys: readonly StreamKey[], pause: Pause | undefined): Promise<StreamKey[]> {
+  if (pause) await ensureStreams(sql, keys);
+  return sql<StreamKey[]>`
+    update bridges.streams set
+      paused_at = case when ${pause !== undefined}::boolean then now() end,
+      paused_by = ${pause ? oneLine(pause.by, 100) : null},
+      pause_reason = ${pause?.reason ? oneLine(pause.reason, 500) : null},
+      polled_at = case when following then now() end,
+      advanced_at = now()
+    where ${among(sql, keys)} and (paused_at is null) = ${pause !== undefined}
+    returning bridge, chain`;
+}
+
+export async function pausedStreamIds(sql: Sql): Promise<Set<number>> {
+  const rows = await sql<{ id: number }[]>`select id from bridges.streams where paused_at is not null`;
+  return new Set(rows.map(({ id }) => id));
+}
+
+/** Postgres remembers what is followed, so that following outlives Temporal's own state. */
+export async function setFollowing(sql: Sql, keys: readonly StreamKey[], following: boolean): Promise<void> {
+  await ensureStreams(sql, keys);
+  await sql`
+    update bridges.streams set following = ${following}, polled_at = now(), advanced_at = now()
+    where ${among(sql, keys)} and following <> ${following}`;
+}
+
+export async function setFollowFrom(sql: Sql, id: number, position: number): Promise<void> {
+  await sql`update bridges.streams set follow_from = ${position}, following = true where id = ${id}`;
+}
+
+export const followedStreams = (sql: Sql): Promise<StreamKey[]> =>
+  sql<StreamKey[]>`select bridge, chain from bridges.streams where following order by id`;

@@ -1,0 +1,84 @@
+import type { StoredPlace, StoredTransfer } from "../model/compare.js";
+import type { Range } from "../model/ranges.js";
+import { spellName } from "./codec.js";
+import type { Sql } from "./database.js";
+
+/** Selects, as `r`, a stream's rows in a range that are not reorged. The days lead to the index on time. */
+export const inRange = (sql: Sql, streamId: number, { from, to }: Range) => {
+  const days = sql`from bridges.stream_days where stream_id = ${streamId} and first_position <= ${to} and last_position >= ${from}`;
+  return sql`
+    r.stream_id = ${streamId} and r.ts >= (select min(day) ${days}) and r.ts < (select max(day) + interval '1 day' ${days})
+    and r.position between ${from} and ${to} and r.status in ('confirming', 'finalized')`;
+};
+
+interface PlaceRow {
+  id: string;
+  position: number;
+  fingerprint: string | null;
+  time: number;
+  txHash: Buffer;
+  origin: number;
+  ordinal: number;
+}
+
+interface TransferRow extends PlaceRow {
+  isDeposit: boolean;
+  token: string;
+  amount: string;
+  txFrom: Buffer | null;
+  txTo: Buffer | null;
+  farChain: string | null;
+  messageKey: Buffer | null;
+  countsAs: number;
+}
+
+const placeColumns = (sql: Sql) =>
+  sql`r.id, r.position::float8, r.fingerprint, date_part('epoch', r.ts) as time, r.tx_hash, r.origin, r.ordinal`;
+
+const spelled = (bytes: Buffer | null) => (bytes ? spellName(bytes) : undefined);
+
+const placeOf = ({ id, position, fingerprint, time, txHash, origin, ordinal }: PlaceRow): StoredPlace => ({
+  id,
+  position,
+  fingerprint: fingerprint === null ? undefined : BigInt(fingerprint),
+  time,
+  txHash: spellName(txHash),
+  origin,
+  ordinal,
+});
+
+export async function storedTransfers(sql: Sql, streamId: number, range: Range): Promise<StoredTransfer[]> {
+  const rows = await sql<TransferRow[]>`
+    select ${placeColumns(sql)}, r.is_deposit, t.address as token, r.amount, r.tx_from, r.tx_to, r.far_chain, r.message_key, r.counts_as
+    from bridges.transfer_rows r join bridges.tokens t on t.id = r.token_id
+    where ${inRange(sql, streamId, range)}
+    order by r.id`;
+  return rows.map((row) =>
+    Object.assign(placeOf(row), {
+      isDeposit: row.isDeposit,
+      token: row.token,
+      amount: BigInt(row.amount),
+      from: spelled(row.txFrom),
+      to: spelled(row.txTo),
+      farChain: row.farChain ?? undefined,
+      messageKey: spelled(row.messageKey),
+      countsAs: row.countsAs,
+    }),
+  );
+}
+
+export async function storedQuarantine(sql: Sql, streamId: number, { from, to }: Range): Promise<StoredPlace[]> {
+  const rows = await sql<PlaceRow[]>`
+    select ${placeColumns(sql)} from bridges.quarantine r where stream_id = ${streamId} and position between ${from} and ${to}`;
+  return rows.map(placeOf);
+}
+
+/** The blocks in a range that hold rows or quarantined events. */
+export async function storedPositions(sql: Sql, streamId: number, range: Range): Promise<number[]> {
+  const rows = await sql<{ position: number }[]>`
+    select position::float8 from bridges.transfer_rows r where ${inRange(sql, streamId, range)} and fingerprint is not null
+    union
+    select position::float8 from bridges.quarantine
+    where stream_id = ${streamId} and position between ${range.from} and ${range.to} and fingerprint is not null`;
+  return rows.map(({ position }) => position);
+}

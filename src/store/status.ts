@@ -1,0 +1,108 @@
+import type { FaultKind } from "../model/fault.js";
+import { gaps, type Range, totalSize } from "../model/ranges.js";
+import { cursorOf, type StreamKey } from "../model/stream.js";
+import { MINUTE, now } from "../model/time.js";
+import type { Sql } from "./database.js";
+import { parseRanges } from "./streams.js";
+
+/** `idle`: not followed. `stalled`: followed, but no worker has moved it for a while. */
+export type State = "following" | "catching-up" | "idle" | "paused" | "failing" | "stalled";
+
+/** Times are Unix seconds. */
+export interface StreamStatus extends StreamKey {
+  id: number;
+  state: State;
+  isFollowed: boolean;
+  /** The last block of the follower's unbroken coverage, or the highest one covered. */
+  cursor: number | null;
+  head: number | null;
+  headTime: number | null;
+  /** When a worker last looked at the head for it. */
+  polledAt: number | null;
+  lagBlocks: number | null;
+  /** The age of the newest block that was read. */
+  lagSeconds: number | null;
+  covered: Range[];
+  settled: Range[];
+  /** Holes between the first and the last covered block. */
+  gaps: Range[];
+  transfers: number;
+  /** Transfers with no USD value. */
+  unpriced: number;
+  /** Since when some transfers have waited for the price service to answer. */
+  awaitingPricesSince: number | null;
+  quarantined: number;
+  pause: { at: number; by: string; reason: string | null } | null;
+  lastError: { kind: FaultKind; message: string; block: number | null; at: number } | null;
+  failingSince: number | null;
+}
+
+interface StatusRow extends Omit<
+  StreamStatus,
+  "state" | "cursor" | "lagBlocks" | "lagSeconds" | "covered" | "settled" | "gaps"
+> {
+  covered: string;
+  settled: string;
+  followFrom: number | null;
+  newestTime: number | null;
+  advancedAt: number | null;
+}
+
+const STALLED_AFTER = 2 * MINUTE;
+/** A follower of a quiet stream writes only now and then, and a fast chain moves on meanwhile. */
+const NEAR_HEAD_BLOCKS = 256;
+
+function stateOf(row: StatusRow, lagBlocks: number | null): State {
+  if (row.pause) return "paused";
+  if (row.failingSince !== null) return "failing";
+  if (!row.isFollowed) return "idle";
+  const isBehind = lagBlocks === null || lagBlocks > NEAR_HEAD_BLOCKS;
+  const activeAt = isBehind ? row.advancedAt : Math.max(row.polledAt ?? 0, row.advancedAt ?? 0);
+  if (now() - (activeAt ?? 0) > STALLED_AFTER) return "stalled";
+  return isBehind ? "catching-up" : "following";
+}
+
+function statusOf(row: StatusRow): StreamStatus {
+  const { followFrom, newestTime, advancedAt: _, ...shown } = row;
+  const covered = parseRanges(row.covered);
+  const span = { from: covered[0]?.from ?? 0, to: covered.at(-1)?.to ?? -1 };
+  const cursor = followFrom === null ? (covered.at(-1)?.to ?? null) : cursorOf(covered, followFrom);
+  const isMeasured = row.isFollowed && followFrom !== null && row.head !== null;
+  const lagBlocks = isMeasured ? totalSize(gaps({ from: followFrom, to: row.head ?? 0 }, covered)) : null;
+  return {
+    ...shown,
+    state: stateOf(row, lagBlocks),
+    cursor,
+    lagBlocks,
+    lagSeconds: row.isFollowed && newestTime !== null ? Math.max(0, now() - newestTime) : null,
+    covered,
+    settled: parseRanges(row.settled),
+    gaps: gaps(span, covered),
+  };
+}
+
+/** Every stream, by bridge and chain. Without `totals`, which read every day, `transfers` and `unpriced` are 0. */
+export async function streamStatuses(sql: Sql, { totals = true } = {}): Promise<StreamStatus[]> {
+  const seconds = (column: string) => sql`floor(date_part('epoch', ${sql(column)}))`;
+  const rows = await sql<StatusRow[]>`
+    select s.id, bridge, chain, following as is_followed, covered, settled, follow_from::float8, head::float8,
+      ${seconds("head_time")} as head_time, ${seconds("polled_at")} as polled_at, ${seconds("newest_time")} as newest_time,
+      ${seconds("advanced_at")} as advanced_at, ${seconds("failing_since")} as failing_since,
+      coalesce(v.transfers, 0)::float8 as transfers, coalesce(v.unpriced, 0)::float8 as unpriced,
+      ${seconds("a.since")} as awaiting_prices_since, coalesce(q.count, 0)::float8 as quarantined,
+      case when paused_at is not null then
+        json_build_object('at', ${seconds("paused_at")}, 'by', paused_by, 'reason', pause_reason) end as pause,
+      case when error is not null then
+        json_build_object('kind', error_kind, 'message', error, 'block', error_position, 'at', ${seconds("error_at")}) end as last_error
+    from bridges.streams s
+    left join (
+      select stream_id, sum(transfers) as transfers, sum(unpriced) as unpriced from bridges.daily_volumes
+      where ${totals ? sql`true` : sql`false`} group by 1
+    ) v on v.stream_id = s.id
+    left join (
+      select stream_id, min(unanswered_since) as since from bridges.awaited_prices where unanswered_since is not null group by 1
+    ) a on a.stream_id = s.id
+    left join (select stream_id, count(*) from bridges.quarantine group by 1) q on q.stream_id = s.id
+    order by bridge, chain`;
+  return rows.map(statusOf);
+}

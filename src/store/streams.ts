@@ -1,0 +1,155 @@
+import { type Checkpoint, fingerprintOf, redundant } from "../model/checkpoints.js";
+import type { FaultKind } from "../model/fault.js";
+import type { Range, Ranges } from "../model/ranges.js";
+import type { Coverage, Mark, StreamKey } from "../model/stream.js";
+import type { Sql } from "./database.js";
+
+/** A stream as it was when it was loaded or last written. */
+export interface Stream extends StreamKey, Coverage {
+  id: number;
+  /** Every range that may hold rows, also those that a rewind uncovered. */
+  seen: Ranges;
+  /** Newest first. */
+  checkpoints: Checkpoint[];
+  epoch: number;
+  followFrom: number | undefined;
+  isPaused: boolean;
+}
+
+interface StreamRow extends StreamKey {
+  id: number;
+  covered: string;
+  settled: string;
+  seen: string;
+  checkpoints: Record<string, string>;
+  epoch: number;
+  followFrom: string | null;
+  isPaused: boolean;
+}
+
+export const parseRanges = (multirange: string): Range[] =>
+  [...multirange.matchAll(/\[(\d+),(\d+)\)/g)].map(([, from, end]) => ({ from: Number(from), to: Number(end) - 1 }));
+
+export const multirange = (sql: Sql, { from, to }: Range) =>
+  sql`${from <= to ? `{[${from},${to}]}` : "{}"}::text::int8multirange`;
+
+const columns = (sql: Sql) =>
+  sql`id, bridge, chain, covered, settled, seen, checkpoints, epoch, follow_from, paused_at is not null as is_paused`;
+
+const streamOf = (row: StreamRow): Stream => ({
+  ...row,
+  covered: parseRanges(row.covered),
+  settled: parseRanges(row.settled),
+  seen: parseRanges(row.seen),
+  checkpoints: Object.entries(row.checkpoints)
+    .map(([position, fingerprint]) => ({ position: Number(position), fingerprint: BigInt(fingerprint) }))
+    .sort((a, b) => b.position - a.position),
+  followFrom: row.followFrom === null ? undefined : Number(row.followFrom),
+});
+
+export const among = (sql: Sql, keys: readonly StreamKey[]) =>
+  sql`(bridge, chain) in (select * from unnest(${keys.map(({ bridge }) => bridge)}::text[], ${keys.map(({ chain }) => chain)}::text[]))`;
+
+export async function ensureStreams(sql: Sql, keys: readonly StreamKey[]): Promise<void> {
+  await sql`
+    insert into bridges.streams (bridge, chain)
+    select * from unnest(${keys.map(({ bridge }) => bridge)}::text[], ${keys.map(({ chain }) => chain)}::text[]) as k(bridge, chain)
+    where not exists (select from bridges.streams s where (s.bridge, s.chain) = (k.bridge, k.chain))
+    order by 1, 2
+    on conflict do nothing`;
+}
+
+export async function loadStream(sql: Sql, key: StreamKey): Promise<Stream> {
+  const [row] = await sql<StreamRow[]>`
+    select ${columns(sql)} from bridges.streams where bridge = ${key.bridge} and chain = ${key.chain}`;
+  if (row) return streamOf(row);
+  await ensureStreams(sql, [key]);
+  return loadStream(sql, key);
+}
+
+/** Whoever changes a stream's rows or totals holds this until the transaction ends. */
+export async function lockStream(sql: Sql, id: number): Promise<Stream> {
+  const [row] = await sql<[StreamRow]>`select ${columns(sql)} from bridges.streams where id = ${id} for no key update`;
+  return streamOf(row);
+}
+
+export interface Advance {
+  range: Range;
+  finalized: number;
+  last: Mark | undefined;
+}
+
+/**
+ * Records a range as read, and takes the stream's lock. With `ifUntouched`, it does so only if the stream has
+ * not been paused, rewound or written in that range since it was loaded, and otherwise returns undefined.
+ */
+export async function cover(
+  sql: Sql,
+  stream: Stream,
+  { range, finalized, last }: Advance,
+  { ifUntouched = false, evenIfPaused = false } = {},
+): Promise<Stream | undefined> {
+  const added = last ? [{ position: last.position, fingerprint: fingerprintOf(last.hash) }] : [];
+  const all = [...stream.checkpoints.filter(({ position }) => position !== last?.position), ...added];
+  const dropped = redundant(all.sort((a, b) => b.position - a.position)).map(({ position }) => String(position));
+  const checkpoint = Object.fromEntries(added.map(({ position, fingerprint }) => [position, String(fingerprint)]));
+  const read = multirange(sql, range);
+  const [row] = await sql<StreamRow[]>`
+    update bridges.streams set
+      covered = covered + ${read},
+      seen = seen + ${read},
+      settled = settled + ${multirange(sql, { from: range.from, to: Math.min(range.to, finalized) })},
+      checkpoints = (checkpoints || ${sql.json(checkpoint)}::jsonb) - ${dropped}::text[],
+      newest_time = greatest(newest_time, to_timestamp(${last?.time ?? null})),
+      advanced_at = now(),
+      failing_since = null
+    where id = ${stream.id} and (
+      not ${ifUntouched}::boolean
+      or epoch = ${stream.epoch} and not seen && ${read} and (paused_at is null or ${evenIfPaused}::boolean)
+    )
+    returning ${columns(sql)}`;
+  return row && streamOf(row);
+}
+
+/** Forgets that anything above `position` was read, and refuses the writes that are under way. */
+export async function uncoverAbove(sql: Sql, id: number, position: number): Promise<Stream> {
+  const kept = multirange(sql, { from: 0, to: position });
+  const [row] = await sql<[StreamRow]>`
+    update bridges.streams set
+      covered = covered * ${kept},
+      settled = settled * ${kept},
+      checkpoints = (select coalesce(jsonb_object_agg(key, value), '{}') from jsonb_each(checkpoints) where key::int8 <= ${position}),
+      epoch = epoch + 1
+    where id = ${id}
+    returning ${columns(sql)}`;
+  return streamOf(row);
+}
+
+export async function raiseEpoch(sql: Sql, id: number): Promise<void> {
+  await sql`update bridges.streams set epoch = epoch + 1 where id = ${id}`;
+}
+
+/** `isCaughtUp` also ends a failure, since a chain may make no new block to write. */
+export async function reportHead(sql: Sql, id: number, head: Mark, isCaughtUp: boolean): Promise<void> {
+  await sql`
+    update bridges.streams set head = ${head.position}, head_time = to_timestamp(${head.time}), polled_at = now(),
+      failing_since = case when not ${isCaughtUp}::boolean then failing_since end
+    where id = ${id}`;
+}
+
+export interface Failure {
+  kind: FaultKind;
+  message: string;
+  position: number | undefined;
+}
+
+export async function reportFailure(
+  sql: Sql,
+  { bridge, chain }: StreamKey,
+  { kind, message, position }: Failure,
+): Promise<void> {
+  await sql`
+    update bridges.streams set error_kind = ${kind}, error = ${message}, error_position = ${position ?? null},
+      error_at = now(), failing_since = coalesce(failing_since, now())
+    where bridge = ${bridge} and chain = ${chain}`;
+}

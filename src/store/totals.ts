@@ -1,0 +1,145 @@
+import { ensure, unique } from "../model/collections.js";
+import { dayOf, HOUR, hourOf, now } from "../model/time.js";
+import { LARGE_USD } from "../model/transfer.js";
+import { E8 } from "../model/value.js";
+import type { Row } from "./copy.js";
+import type { Sql } from "./database.js";
+
+// Every function here needs the stream's lock: two unlocked changes to a total lose rows.
+
+const LARGE_E8 = BigInt(LARGE_USD * E8);
+
+/** What new rows add to one token's hour, in one direction. */
+export interface Delta {
+  hour: number;
+  token: number;
+  deposit: boolean;
+  transfers: number;
+  unpriced: number;
+  large: number;
+  amount: bigint;
+  value: bigint;
+  first: number;
+  last: number;
+}
+
+export function deltasOf(rows: readonly Row[]): Delta[] {
+  const hours = new Map<number, Map<number, Delta>>();
+  for (const { transfer, tokenId: token, value } of rows) {
+    const { time, isDeposit: deposit, position, countsAs } = transfer;
+    const hour = hourOf(time);
+    const delta = ensure(
+      ensure(hours, hour / HOUR, () => new Map<number, Delta>()),
+      2 * token + Number(deposit),
+      () => ({
+        hour,
+        token,
+        deposit,
+        transfers: 0,
+        unpriced: 0,
+        large: 0,
+        amount: 0n,
+        value: 0n,
+        first: position,
+        last: position,
+      }),
+    );
+    delta.transfers += countsAs;
+    delta.amount += transfer.amount;
+    if (value === undefined) delta.unpriced += countsAs;
+    else delta.value += value;
+    if (value !== undefined && value > LARGE_E8) delta.large++;
+    delta.first = Math.min(delta.first, position);
+    delta.last = Math.max(delta.last, position);
+  }
+  return [...hours.values()].flatMap((deltas) => [...deltas.values()]);
+}
+
+/** Tells readers that the stream's rows changed, in these hours or, given none, only in their status. */
+export async function bumpVersion(sql: Sql, streamId: number, hours: readonly number[] = []): Promise<void> {
+  // A minute's margin, for a write that begins before midnight and commits after it.
+  const isPast = hours.some((hour) => hour < dayOf(now() + 60));
+  await sql`
+    update bridges.streams set version = version + 1, past_version = past_version + ${Number(isPast)}
+    where id = ${streamId}`;
+}
+
+export async function addToTotals(sql: Sql, streamId: number, deltas: readonly Delta[]): Promise<void> {
+  if (deltas.length === 0) return;
+  const records = deltas.map((delta) => ({ ...delta, amount: String(delta.amount), value: String(delta.value) }));
+  const addTo = (table: string, unit: string) => sql`
+    insert into ${sql(table)} as v (period, stream_id, token_id, is_deposit, transfers, unpriced, large, amount, usd)
+    select date_trunc(${unit}, to_timestamp(hour)), ${streamId}::int, token, deposit,
+      sum(transfers), sum(unpriced), sum(large), sum(amount), sum(value) * 0.00000001
+    from deltas group by 1, token, deposit
+    on conflict (stream_id, period, token_id, is_deposit) do update set
+      transfers = v.transfers + excluded.transfers, unpriced = v.unpriced + excluded.unpriced,
+      large = v.large + excluded.large, amount = v.amount + excluded.amount, usd = v.usd + excluded.usd`;
+  await Promise.all([
+    sql`
+      with deltas as (
+        select * from json_to_recordset(${sql.json(records)}) as d(
+          hour float8, token int, deposit boolean, transfers int, unpriced int, large int,
+          amount numeric, value numeric, first int8, last int8
+        )
+      ),
+      hourly as (${addTo("bridges.hourly_volumes", "hour")}),
+      daily as (${addTo("bridges.daily_volumes", "day")})
+      insert into bridges.stream_days as d (stream_id, day, first_position, last_position)
+      select ${streamId}::int, date_trunc('day', to_timestamp(hour)), min(first), max(last) from deltas group by 2
+      on conflict (stream_id, day) do update set changed = true,
+        first_position = least(d.first_position, excluded.first_position),
+        last_position = greatest(d.last_position, excluded.last_position)`,
+    bumpVersion(
+      sql,
+      streamId,
+      deltas.map(({ hour }) => hour),
+    ),
+  ]);
+}
+
+const timestamps = (sql: Sql, times: readonly number[]) =>
+  sql`array(select to_timestamp(t) from unnest(${times}::float8[]) t)`;
+
+/** A stream's totals in these hours as its rows give them, in the columns of `hourly_volumes`. */
+export const sumsOfRows = (sql: Sql, streamId: number, hours: readonly number[]) => sql`
+  select period, ${streamId}::int as stream_id, token_id, transfers, unpriced, large, is_deposit, amount, usd
+  from unnest(${timestamps(sql, hours)}) period, lateral (
+    select token_id, is_deposit, sum(counts_as) as transfers,
+      coalesce(sum(counts_as) filter (where usd_e8 is null), 0) as unpriced,
+      count(*) filter (where usd_e8 > ${String(LARGE_E8)}::int8) as large,
+      sum(amount) as amount, coalesce(sum(usd_e8), 0) * 0.00000001 as usd
+    from bridges.transfer_rows
+    where stream_id = ${streamId} and ts >= period and ts < period + interval '1 hour'
+      and status in ('confirming', 'finalized')
+    group by token_id, is_deposit
+  ) sums`;
+
+/** A stream's totals in these days as its hours give them. */
+export const sumsOfHours = (sql: Sql, streamId: number, days: readonly number[]) => sql`
+  select day, stream_id, token_id, sum(transfers), sum(unpriced), sum(large), is_deposit, sum(amount), sum(usd)
+  from unnest(${timestamps(sql, days)}) day
+  join bridges.hourly_volumes on stream_id = ${streamId} and period >= day and period < day + interval '1 day'
+  group by day, stream_id, token_id, is_deposit`;
+
+export const storedSums = (
+  sql: Sql,
+  table: "hourly_volumes" | "daily_volumes",
+  streamId: number,
+  periods: readonly number[],
+) => sql`from ${sql(`bridges.${table}`)} where stream_id = ${streamId} and period = any(${timestamps(sql, periods)})`;
+
+/** Rebuilds a stream's totals in these hours, and in their days, from its rows. */
+export async function recompute(sql: Sql, streamId: number, times: Iterable<number>): Promise<void> {
+  const hours = unique([...times].map(hourOf));
+  const days = unique(hours.map(dayOf));
+  if (hours.length === 0) return;
+  await Promise.all([
+    sql`delete ${storedSums(sql, "hourly_volumes", streamId, hours)}`,
+    sql`insert into bridges.hourly_volumes ${sumsOfRows(sql, streamId, hours)}`,
+    sql`delete ${storedSums(sql, "daily_volumes", streamId, days)}`,
+    sql`insert into bridges.daily_volumes ${sumsOfHours(sql, streamId, days)}`,
+    sql`update bridges.stream_days set changed = true where stream_id = ${streamId} and day = any(${timestamps(sql, days)})`,
+    bumpVersion(sql, streamId, hours),
+  ]);
+}

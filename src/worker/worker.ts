@@ -1,0 +1,70 @@
+import { fileURLToPath } from "node:url";
+import { DefaultLogger, type LogEntry, NativeConnection, Runtime, Worker } from "@temporalio/worker";
+import { createActivities } from "../../activities/index.js";
+import { createServices } from "../ingest/services.js";
+import { HEAD_QUEUE, MAIN_QUEUE } from "../model/names.js";
+import type { Registry } from "../registry/registry.js";
+import { atMost } from "../runtime/async.js";
+import { log, warnOnce } from "../runtime/log.js";
+import { explain } from "../runtime/secrets.js";
+import type { Settings } from "../runtime/settings.js";
+import { temporalClient, temporalConfig, unreachable } from "../temporal/client.js";
+import { startChores } from "./chores.js";
+
+/** Activities wait far more than they work, and one that waits for a dead chain must not take another's slot. */
+const SLOTS = 5000;
+const STOP_MS = 6000;
+
+export interface RunningWorker {
+  /** Settles when the worker has stopped, and rejects if it stopped by itself. */
+  ended: Promise<unknown>;
+  stop(): Promise<void>;
+}
+
+function forward({ message, meta }: LogEntry): void {
+  // Activities log their own failures, once a minute.
+  if (message.startsWith("Activity failed")) return;
+  const { workflowId, error } = (meta ?? {}) as { workflowId?: string; error?: unknown };
+  const text = explain(message);
+  warnOnce(text.slice(0, 40), { workflowId, detail: text, error: error && explain(error) }, "Temporal warns");
+}
+
+export async function startWorker({ settings, registry }: { settings: Settings; registry: Registry }): Promise<RunningWorker> {
+  Runtime.install({
+    logger: new DefaultLogger("WARN", forward),
+    shutdownSignals: [],
+    telemetryOptions: { logging: { filter: { core: "WARN", other: "ERROR" }, forward: {} } },
+  });
+  const { namespace, options } = temporalConfig();
+  const connection = await NativeConnection.connect(options).catch((error: unknown) => {
+    throw unreachable(error);
+  });
+  const services = createServices(settings, registry);
+  const common = { connection, namespace, activities: createActivities(services), maxConcurrentActivityTaskExecutions: SLOTS };
+  const workers = await Promise.all([
+    Worker.create({
+      ...common,
+      taskQueue: MAIN_QUEUE,
+      workflowBundle: { codePath: fileURLToPath(new URL("../../workflow-bundle.js", import.meta.url)) },
+      maxCachedWorkflows: 2000,
+      // How long a dead worker keeps its workflows from the others.
+      stickyQueueScheduleToStartTimeout: "2s",
+    }),
+    Worker.create({ ...common, taskQueue: HEAD_QUEUE }),
+  ]);
+
+  const stopping = new AbortController();
+  const ended = Promise.all(workers.map((worker) => worker.run()));
+  startChores(services, temporalClient(), stopping.signal);
+  log.info({ temporal: options.address, namespace }, "worker started");
+  return {
+    ended,
+    async stop() {
+      stopping.abort();
+      for (const worker of workers) if (worker.getState() === "RUNNING") worker.shutdown();
+      // All that was done is committed, so there is nothing to wait for if Temporal does not answer.
+      await atMost(STOP_MS, Promise.allSettled([ended, services.usage.flush()]));
+      await services.close();
+    },
+  };
+}

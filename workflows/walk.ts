@@ -1,0 +1,50 @@
+import { workflowInfo } from "@temporalio/workflow";
+import type { ChunkDone, ChunkOrder } from "../src/model/orders.js";
+import { gaps, type Range, spellRange, totalSize, union } from "../src/model/ranges.js";
+import { activities } from "./activities.js";
+
+const CHUNKS_IN_FLIGHT = 4;
+const STEPS_A_CHUNK = 4;
+/** The first chunk goes alone, to measure the traffic. */
+const FIRST_CHUNK = 500;
+
+/** A walk's place. It outlasts a failure and a continue-as-new. */
+export interface Trail {
+  todo: Range[];
+  pace?: number;
+}
+
+/** Reads the trail's ranges, one activity a chunk and several in flight. It stops early when the history is long. */
+export async function walk(order: Pick<ChunkOrder, "stream" | "isRepair">, trail: Trail, onChunk: (done: ChunkDone) => void): Promise<void> {
+  const inFlight = new Map<Range, Promise<void>>();
+  const failures: unknown[] = [];
+  const untaken = () => trail.todo.flatMap((range) => gaps(range, union([...inFlight.keys()])));
+
+  async function read(range: Range): Promise<void> {
+    try {
+      const done = await activities({ summary: spellRange(range) }).readChunk({ ...order, range, pace: trail.pace });
+      trail.todo = trail.todo.flatMap((left) => gaps(left, [{ from: range.from, to: done.next - 1 }]));
+      trail.pace = done.pace;
+      onChunk(done);
+    } catch (error) {
+      failures.push(error);
+    }
+    inFlight.delete(range);
+  }
+
+  for (;;) {
+    const free = untaken();
+    const [next] = free;
+    const { pace } = trail;
+    const hasRoom = inFlight.size < (pace === undefined ? 1 : CHUNKS_IN_FLIGHT);
+    if (next && hasRoom && failures.length === 0 && !workflowInfo().continueAsNewSuggested) {
+      // Chunks shrink towards the end, so that the last ones finish together.
+      const share = Math.ceil(totalSize(free) / CHUNKS_IN_FLIGHT);
+      const size = pace === undefined ? FIRST_CHUNK : Math.min(pace * STEPS_A_CHUNK, Math.max(share, Math.ceil(pace / 2)));
+      const range = { from: next.from, to: Math.min(next.to, next.from + size - 1) };
+      inFlight.set(range, read(range));
+    } else if (inFlight.size > 0) await Promise.race(inFlight.values());
+    else break;
+  }
+  if (failures.length > 0) throw failures[0];
+}
