@@ -1,5 +1,6 @@
 import type { ChainKey } from "../model/chains.js";
-import { unique } from "../model/collections.js";
+import { ensure, unique } from "../model/collections.js";
+import type { Mapped, Rule } from "./rules.js";
 import { flatten, type Watch, type Watches } from "./watches.js";
 
 export interface BridgeFacts {
@@ -14,7 +15,7 @@ export interface BridgeFacts {
   icon: string;
   /** DefiLlama's id for the protocol. */
   protocolId?: string;
-  /** For a bridge that is read on one side only: the other side, whose figures mirror the observed ones. */
+  /** Of a bridge that is read on one side only, the other: the default `farChain`, whose figures are mirrored. */
   destinationChain?: ChainKey;
   /** It can be backfilled, but is not followed. */
   retired?: boolean;
@@ -30,8 +31,29 @@ export interface Bridge extends BridgeFacts {
   chains: readonly ChainKey[];
 }
 
+/** Makes `farChain` the far chain of every transfer that names none. */
+function towards(farChain: ChainKey, watches: readonly Watch[]): Watch[] {
+  const fill = (mapped: Mapped): Mapped =>
+    mapped && [mapped].flat().map((movement) => ({ ...movement, farChain: movement.farChain ?? farChain }));
+  const wrap = (rule: Rule): Rule => ({
+    ...rule,
+    map(event) {
+      const mapped = rule.map(event);
+      return mapped instanceof Promise ? mapped.then(fill) : fill(mapped);
+    },
+  });
+  // A rule that is placed twice must stay one rule, or its transfers would count twice.
+  const wrapped = new Map<Rule, Rule>();
+  return watches.map((watch) =>
+    watch.kind === "logs" && watch.chain !== farChain
+      ? { ...watch, rule: ensure(wrapped, watch.rule, () => wrap(watch.rule)) }
+      : watch,
+  );
+}
+
 export function defineBridge(facts: BridgeFacts): Bridge {
-  const watches = flatten(facts.watches);
+  const listed = flatten(facts.watches);
+  const watches = facts.destinationChain ? towards(facts.destinationChain, listed) : listed;
   const slug = facts.slug ?? facts.displayName.toLowerCase().replaceAll(" ", "-");
   return { ...facts, slug, watches, chains: unique(watches.map((watch) => watch.chain)) };
 }

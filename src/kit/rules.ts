@@ -53,6 +53,8 @@ export interface Rule {
   party?: string;
   /** With `party`: the only emitters that count. */
   emitters?: readonly string[];
+  /** It never yields a transfer. */
+  isWitness?: boolean;
 }
 
 type Where<Abi extends string> = { readonly [Name in keyof Args<Abi>]?: string };
@@ -79,8 +81,19 @@ export const deposit = directed(true);
 /** An event on which the bridge pays out. */
 export const withdrawal = directed(false);
 
-/** An event that is no transfer itself, but that other rules want among their `siblings`. */
-export const witness = (abi: string): Rule => ({ abi, isDeposit: false, map: () => undefined });
+/** An event that is no transfer itself, but that other rules want among their `siblings`: an ABI, or `tokensIn()`. */
+export const witness = (event: string | Rule): Rule => ({
+  ...(typeof event === "string" ? { abi: event } : event),
+  isDeposit: false,
+  isWitness: true,
+  map: () => undefined,
+});
+
+/** The siblings before the event, nearest first. */
+export const logsBefore = ({ siblings, log }: Event): Log[] => siblings.slice(0, siblings.indexOf(log)).reverse();
+
+/** The siblings after the event, nearest first. */
+export const logsAfter = ({ siblings, log }: Event): Log[] => siblings.slice(siblings.indexOf(log) + 1);
 
 export const ERC20_TRANSFER = "event Transfer(address indexed from, address indexed to, uint256 value)";
 
@@ -108,3 +121,6 @@ export const tokensIn = (options: TokenOptions = {}): Rule => tokenRule("to", op
 
 /** ERC-20 transfers from the address are withdrawals. */
 export const tokensOut = (options: TokenOptions = {}): Rule => tokenRule("from", options);
+
+/** ERC-20 transfers to the address are deposits, and those from it withdrawals. */
+export const escrow = (options: TokenOptions = {}): Rule[] => [tokensIn(options), tokensOut(options)];

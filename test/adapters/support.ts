@@ -1,7 +1,17 @@
+import { readdirSync } from "node:fs";
 import { EventFragment, Interface, type ParamType } from "ethers/abi";
 import type { Bridge, Log, LogWatch, Transaction } from "../../src/kit/index.js";
 import { ensure } from "../../src/model/collections.js";
+import { loadRegistry } from "../../src/registry/registry.js";
 import { type Findings, Mapper, type MinedLog } from "../../src/sources/evm/mapping.js";
+
+export const ADAPTERS = new URL("../../adapters/", import.meta.url);
+
+/** Every registered bridge. Jest cannot link modules that share an import at the same time, so they load in turn. */
+export async function loadBridges(): Promise<readonly Bridge[]> {
+  for (const file of readdirSync(ADAPTERS)) await import(new URL(file, ADAPTERS).href);
+  return (await loadRegistry()).bridges;
+}
 
 /** A recognisable address: `address("a1")` is 0xa1a1…a1. */
 export const address = (digits: string): string => `0x${"".padEnd(40, digits)}`;

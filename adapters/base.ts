@@ -1,0 +1,16 @@
+import { opStack } from "../src/kit/families/op-stack.js";
+import { defineBridge } from "../src/kit/index.js";
+
+export default defineBridge({
+  id: 29,
+  name: "base",
+  displayName: "Base Bridge",
+  url: "https://docs.base.org/chain/bridges-mainnet",
+  icon: "chain:base",
+  protocolId: "3780",
+  destinationChain: "base",
+  watches: opStack({
+    standardBridge: "0x3154cf16ccdb4c6d922629664174b904d80f2c35",
+    portal: "0x49048044d57e1c92a77f79988d21fa8faf74e97e",
+  }),
+});

@@ -1,0 +1,17 @@
+import { opStack } from "../src/kit/families/op-stack.js";
+import { defineBridge } from "../src/kit/index.js";
+
+export default defineBridge({
+  id: 50,
+  name: "mode",
+  slug: "mode-bridge",
+  displayName: "Mode Network",
+  url: "https://app.mode.network/",
+  icon: "chain:mode",
+  protocolId: "4237",
+  destinationChain: "mode",
+  watches: opStack({
+    standardBridge: "0x735adbbe72226bd52e818e7181953f42e3b0ff21",
+    portal: "0x8b34b14c7c7123459cf3076b8cb929be097d0c07",
+  }),
+});

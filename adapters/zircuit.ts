@@ -1,0 +1,18 @@
+import { opStack } from "../src/kit/families/op-stack.js";
+import { defineBridge } from "../src/kit/index.js";
+
+export default defineBridge({
+  id: 79,
+  name: "zircuit",
+  slug: "zircuit",
+  displayName: "Zircuit Bridge",
+  url: "https://bridge.zircuit.com/",
+  icon: "chain:zircuit",
+  protocolId: "5375",
+  destinationChain: "zircuit",
+  watches: opStack({
+    standardBridge: "0x386b76d9ca5f5fb150b6bfb35cf5379b22b26dd8",
+    portal: "0x17bfafa932d2e23bd9b909fd5b4d2e2a27043fb1",
+    bedrockOnly: true,
+  }),
+});

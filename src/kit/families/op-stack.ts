@@ -1,0 +1,133 @@
+import { keccak256 } from "ethers/crypto";
+import {
+  addressOf,
+  type Args,
+  at,
+  bytesAt,
+  deposit,
+  type Event,
+  logsBefore,
+  NATIVE,
+  type Rule,
+  unalias,
+  type Watches,
+  withdrawal,
+} from "../index.js";
+
+/** The addresses on Ethereum, in lower case. */
+export interface OpStack {
+  standardBridge: string;
+  portal: string;
+  /** The bridge logs only the events that Bedrock brought, not their older twins. */
+  bedrockOnly?: boolean;
+  /** What the portal's amounts are of, in order. By default, ETH alone. */
+  coins?: readonly string[];
+}
+
+const L2_MESSENGER = "0x4200000000000000000000000000000000000007";
+
+const COIN = "(address indexed from, address indexed to, uint256 amount, bytes extraData)";
+const TOKEN =
+  "(address indexed token, address indexed l2Token, address indexed from, address to, uint256 amount, bytes extraData)";
+
+type Sent = Args<`event Sent${typeof COIN}`>;
+
+/** The standard bridge's events for one coin, whose names start with `symbol`. */
+export function coinRules(symbol: string, token: string, bedrockOnly = false): Rule[] {
+  const map = ({ args: { from, to, amount } }: Event<Sent>) => ({ from, to, token, amount });
+  return rulesOf(symbol, COIN, map, bedrockOnly);
+}
+
+function rulesOf(prefix: string, parameters: string, map: Rule["map"], bedrockOnly: boolean): Rule[] {
+  const [started, ended] = bedrockOnly
+    ? ["BridgeInitiated", "BridgeFinalized"]
+    : ["DepositInitiated", "WithdrawalFinalized"];
+  return [
+    { abi: `event ${prefix}${started}${parameters}`, isDeposit: true, map },
+    { abi: `event ${prefix}${ended}${parameters}`, isDeposit: false, map },
+  ];
+}
+
+const tokenMoved = ({ args: { from, to, token, amount } }: Event<Sent & { token: string }>) => ({
+  from,
+  to,
+  token,
+  amount,
+});
+
+const wordAt = (hex: string, index: number) => bytesAt(hex, 32 * index, 32);
+
+/** The parties to a call of the messenger's `relayMessage(nonce, sender, target, ...)`. */
+function relayed(call: string) {
+  if (call.length < 10 + 3 * 64) return undefined;
+  const words = bytesAt(call, 4);
+  return { from: addressOf(wordAt(words, 1)), to: addressOf(wordAt(words, 2)) };
+}
+
+/** Coins that enter through the portal. Its data packs (minted, passed on) per coin, 9 bytes of options and a call. */
+const portalDeposit = (standardBridge: string, coins: readonly string[]) =>
+  deposit(
+    "event TransactionDeposited(address indexed from, address indexed to, uint256 indexed version, bytes opaqueData)",
+    async ({ args, tx }) => {
+      const minted = coins
+        .map((token, i) => ({ token, amount: BigInt(wordAt(args.opaqueData, 2 * i)) }))
+        .filter(({ amount }) => amount > 0n);
+      if (minted.length === 0) return undefined;
+      const message = args.to === L2_MESSENGER ? relayed(bytesAt(args.opaqueData, 64 * coins.length + 9)) : undefined;
+      if (message?.from === standardBridge) return undefined;
+      const parties = message ?? { from: await senderOf(args, tx), to: args.to };
+      return minted.map((coin) => ({ ...coin, ...parties }));
+    },
+  );
+
+/**
+ * Finds a withdrawal by its hash, however deep a wallet or a batch has nested it in the calldata.
+ * It is encoded as nonce, sender, target, an amount per coin, gas limit and call, so the call's offset is known.
+ */
+function withdrawalIn(input: string, hash: string, coins: number) {
+  const head = 4 + coins;
+  const offset = (32 * (head + 1)).toString(16).padStart(64, "0");
+  for (const { index, 1: digits } of input.matchAll(new RegExp(`${offset}(?=0{58}(.{6}))`, "g"))) {
+    const length = Number(`0x${digits}`);
+    const [start, call] = [index - 64 * head, index + 128];
+    const end = call + 64 * Math.ceil(length / 32);
+    if (start < 2 || end > input.length) continue;
+    const words = `0x${input.slice(start, end)}`;
+    if (keccak256(words) === hash) return { words, call: `0x${input.slice(call, call + 2 * length)}` };
+  }
+  throw new Error("the withdrawal is not in the transaction's calldata, so its amount is unknown");
+}
+
+/** Coins that leave through the portal. No log has their amount. */
+const portalWithdrawal = (standardBridge: string, coins: readonly string[]) =>
+  withdrawal("event WithdrawalFinalized(bytes32 indexed withdrawalHash, bool success)", async (event) => {
+    const { args, emitter } = event;
+    // Where a bridge's log comes first, it has counted this withdrawal.
+    const [previous] = logsBefore(event);
+    if (!args.success || (previous && previous.address !== emitter)) return undefined;
+
+    const { words, call } = withdrawalIn((await event.tx()).input, args.withdrawalHash, coins.length);
+    const direct = { from: addressOf(wordAt(words, 1)), to: addressOf(wordAt(words, 2)) };
+    const parties = (direct.from === L2_MESSENGER && relayed(call)) || direct;
+    // The message failed. The bridge will log it when it is replayed.
+    if (parties.to === standardBridge) return undefined;
+    return coins
+      .map((token, i) => ({ ...parties, token, amount: BigInt(wordAt(words, 3 + i)), messageKey: args.withdrawalHash }))
+      .filter(({ amount }) => amount > 0n);
+  });
+
+/** The portal logs a contract under its alias, and nothing in the log says that it did. */
+async function senderOf({ from, to }: { from: string; to: string }, tx: Event["tx"]) {
+  if (from === to || unalias(from) === to) return to;
+  return (await tx()).from === from ? from : unalias(from);
+}
+
+/** An OP-stack chain's own bridge, on Ethereum. What passes through both contracts counts once. */
+export const opStack = ({ standardBridge, portal, bedrockOnly = false, coins = [NATIVE] }: OpStack): Watches => [
+  at(
+    { ethereum: standardBridge },
+    coinRules("ETH", NATIVE, bedrockOnly),
+    rulesOf("ERC20", TOKEN, tokenMoved, bedrockOnly),
+  ),
+  at({ ethereum: portal }, portalDeposit(standardBridge, coins), portalWithdrawal(standardBridge, coins)),
+];
