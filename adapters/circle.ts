@@ -7,12 +7,11 @@ import {
   decodeLogs,
   defineBridge,
   deposit,
-  ERC20_TRANSFER,
   type Event,
   logsAfter,
-  logsBefore,
   on,
   tokensIn,
+  transferBefore,
   withdrawal,
   witness,
 } from "../src/kit/index.js";
@@ -52,8 +51,7 @@ const minted = (
 const v1 = [
   deposit(BURNED_V1, (event) => {
     // Replacing a message's recipient logs the deposit again, but sends the minter nothing to burn.
-    const [paid] = decodeLogs(ERC20_TRANSFER, logsBefore(event).slice(0, 1));
-    return paid && { ...burned(event.args), messageKey: `${event.chain}:${event.args.nonce}` };
+    return transferBefore(event) && { ...burned(event.args), messageKey: `${event.chain}:${event.args.nonce}` };
   }),
   withdrawal(MINTED_V1, (event) => {
     const message = decodeLogs(RECEIVED_V1, logsAfter(event))[0]?.args;

@@ -1,4 +1,5 @@
-import type { Args, Log } from "./abi.js";
+import { type Args, decodeLogs, type Log } from "./abi.js";
+import { unalias } from "./values.js";
 
 /** What a rule makes of an event. The source adds the block, the time and the transaction. */
 export interface Movement {
@@ -95,6 +96,12 @@ export const logsBefore = ({ siblings, log }: Event): Log[] => siblings.slice(0,
 /** The siblings after the event, nearest first. */
 export const logsAfter = ({ siblings, log }: Event): Log[] => siblings.slice(siblings.indexOf(log) + 1);
 
+/** Who sent a message to a rollup that logs contracts, but not wallets, under an alias. May cost a lookup. */
+export async function senderOf(from: string, to: string, tx: Event["tx"]): Promise<string> {
+  if (from === to || unalias(from) === to) return to;
+  return (await tx()).from === from ? from : unalias(from);
+}
+
 export const ERC20_TRANSFER = "event Transfer(address indexed from, address indexed to, uint256 value)";
 
 type TokenEvent = Event<Args<typeof ERC20_TRANSFER>>;
@@ -124,3 +131,6 @@ export const tokensOut = (options: TokenOptions = {}): Rule => tokenRule("from",
 
 /** ERC-20 transfers to the address are deposits, and those from it withdrawals. */
 export const escrow = (options: TokenOptions = {}): Rule[] => [tokensIn(options), tokensOut(options)];
+
+/** The sibling just before the event, if it is an ERC-20 transfer. A `witness` has to watch for it. */
+export const transferBefore = (event: Event) => decodeLogs(ERC20_TRANSFER, logsBefore(event).slice(0, 1))[0];

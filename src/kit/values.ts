@@ -14,3 +14,6 @@ export const addressFrom = (value: bigint): string => `0x${BigInt.asUintN(160, v
 /** The contract behind an alias. Rollups add this offset to the address of a contract that calls from Ethereum. */
 export const unalias = (alias: string): string =>
   addressFrom(BigInt(alias) - 0x1111000000000000000000000000000000001111n);
+
+/** The other party to a mint or a burn. */
+export const ZERO_ADDRESS = "0x0000000000000000000000000000000000000000";

@@ -9,7 +9,7 @@ import {
   logsBefore,
   NATIVE,
   type Rule,
-  unalias,
+  senderOf,
   type Watches,
   withdrawal,
 } from "../index.js";
@@ -75,7 +75,7 @@ const portalDeposit = (standardBridge: string, coins: readonly string[]) =>
       if (minted.length === 0) return undefined;
       const message = args.to === L2_MESSENGER ? relayed(bytesAt(args.opaqueData, 64 * coins.length + 9)) : undefined;
       if (message?.from === standardBridge) return undefined;
-      const parties = message ?? { from: await senderOf(args, tx), to: args.to };
+      const parties = message ?? { from: await senderOf(args.from, args.to, tx), to: args.to };
       return minted.map((coin) => ({ ...coin, ...parties }));
     },
   );
@@ -115,12 +115,6 @@ const portalWithdrawal = (standardBridge: string, coins: readonly string[]) =>
       .map((token, i) => ({ ...parties, token, amount: BigInt(wordAt(words, 3 + i)), messageKey: args.withdrawalHash }))
       .filter(({ amount }) => amount > 0n);
   });
-
-/** The portal logs a contract under its alias, and nothing in the log says that it did. */
-async function senderOf({ from, to }: { from: string; to: string }, tx: Event["tx"]) {
-  if (from === to || unalias(from) === to) return to;
-  return (await tx()).from === from ? from : unalias(from);
-}
 
 /** An OP-stack chain's own bridge, on Ethereum. What passes through both contracts counts once. */
 export const opStack = ({ standardBridge, portal, bedrockOnly = false, coins = [NATIVE] }: OpStack): Watches => [

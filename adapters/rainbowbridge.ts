@@ -1,0 +1,47 @@
+import { at, defineBridge, deposit, NATIVE, tokensOut, transferBefore, withdrawal, witness } from "../src/kit/index.js";
+
+const sent = (from: string, account: string, token: string, amount: bigint) => ({
+  from,
+  to: account,
+  token,
+  amount,
+  farChain: account.startsWith("aurora:") ? "aurora" : "near",
+});
+
+const tokens = [
+  deposit("event Locked(address indexed token, address indexed sender, uint256 amount, string account)", ({ args }) =>
+    sent(args.sender, args.account, args.token, args.amount),
+  ),
+  withdrawal("event Unlocked(uint128 amount, address recipient)", (event) => {
+    const { args, emitter } = event;
+    const token = transferBefore(event)?.emitter;
+    return token === undefined ? undefined : { from: emitter, to: args.recipient, token, amount: args.amount };
+  }),
+  witness(tokensOut()),
+];
+
+const ether = [
+  deposit("event Deposited(address indexed sender, string account, uint256 amount, uint256 fee)", ({ args }) =>
+    sent(args.sender, args.account, NATIVE, args.amount),
+  ),
+  withdrawal("event Withdrawn(address indexed recipient, uint128 amount)", ({ args, emitter }) => ({
+    from: emitter,
+    to: args.recipient,
+    token: NATIVE,
+    amount: args.amount,
+  })),
+];
+
+export default defineBridge({
+  id: 18,
+  name: "rainbowbridge",
+  displayName: "Rainbow Bridge",
+  url: "https://rainbowbridge.app/",
+  icon: "chain:aurora",
+  protocolId: "3866",
+  destinationChain: "aurora",
+  watches: [
+    at({ ethereum: "0x23ddd3e3692d1861ed57ede224608875809e127f" }, tokens),
+    at({ ethereum: "0x6bfad42cfc4efc96f529d786d643ff4a8b89fa52" }, ether),
+  ],
+});

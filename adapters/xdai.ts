@@ -1,0 +1,122 @@
+import {
+  at,
+  decodeLogs,
+  defineBridge,
+  deposit,
+  type Event,
+  logsAfter,
+  NATIVE,
+  tokensIn,
+  tokensOut,
+  transferBefore,
+  withdrawal,
+  witness,
+  ZERO_ADDRESS,
+} from "../src/kit/index.js";
+
+const otherSide = (chain: string) => (chain === "xdai" ? "ethereum" : "xdai");
+
+const omnibridge = [
+  deposit(
+    "event TokensBridgingInitiated(address indexed token, address indexed sender, uint256 value, bytes32 indexed messageId)",
+    ({ args, emitter, chain }) => ({
+      from: args.sender,
+      to: emitter,
+      token: args.token,
+      amount: args.value,
+      farChain: otherSide(chain),
+      messageKey: args.messageId,
+    }),
+  ),
+  withdrawal(
+    "event TokensBridged(address indexed token, address indexed recipient, uint256 value, bytes32 indexed messageId)",
+    ({ args, emitter, chain }) => ({
+      from: emitter,
+      to: args.recipient,
+      token: args.token,
+      amount: args.value,
+      farChain: otherSide(chain),
+      messageKey: args.messageId,
+    }),
+  ),
+];
+
+// The xDAI bridge knows a transfer by its nonce, and before it had nonces by the hash of its first transaction.
+const leaving = ({ chain, txHash }: Event, nonce = txHash) => ({
+  farChain: otherSide(chain),
+  messageKey: `${chain}:${nonce}`,
+});
+
+const arriving = (
+  { args, emitter, chain }: Event<{ recipient: string; value: bigint; id: string }>,
+  token: string,
+) => ({
+  from: emitter,
+  to: args.recipient,
+  token,
+  amount: args.value,
+  farChain: otherSide(chain),
+  messageKey: `${otherSide(chain)}:${args.id}`,
+});
+
+const DAI = "0x6b175474e89094c44da98b954eedeac495271d0f";
+const USDS = "0xdc035d45d973e3ec169d2276ddab16f1e407384f";
+
+/** Where the bridge's reserves come back from: a mint (out of sDAI, or a conversion), cDAI and sUSDS. */
+const RESERVES = [
+  ZERO_ADDRESS,
+  "0x5d3a536e4d6dbd6114cc1ead35777bab948e3643",
+  "0xa3931d71877c0e7a3148cb7eb4463524fec27fbd",
+];
+
+const REQUESTED_V1 = "event UserRequestForAffirmation(address recipient, uint256 value)";
+const REQUESTED_V2 = "event UserRequestForAffirmation(address recipient, uint256 value, bytes32 nonce)";
+
+const onEthereum = [
+  // A plain transfer was a deposit too, so the bridge's own event only adds to the token's.
+  tokensIn({
+    adjust(movement, event) {
+      if (![DAI, USDS].includes(movement.token) || RESERVES.includes(event.args.from)) return undefined;
+      const next = logsAfter(event).slice(0, 1);
+      const request = decodeLogs(REQUESTED_V2, next)[0]?.args;
+      const to = (request ?? decodeLogs(REQUESTED_V1, next)[0]?.args)?.recipient ?? movement.from;
+      return { ...movement, to, ...leaving(event, request?.nonce) };
+    },
+  }),
+  withdrawal("event RelayedMessage(address recipient, uint256 value, bytes32 id)", (event) => {
+    const paid = transferBefore(event);
+    return arriving(event, paid?.args.to === event.args.recipient ? paid.emitter : DAI);
+  }),
+  ...[REQUESTED_V1, REQUESTED_V2, tokensOut()].map(witness),
+];
+
+const burned = (event: Event<{ recipient: string; value: bigint; nonce?: string }>) => {
+  const { recipient, value, nonce } = event.args;
+  return { from: recipient, to: recipient, token: NATIVE, amount: value, ...leaving(event, nonce) };
+};
+
+const onGnosis = [
+  deposit("event UserRequestForSignature(address recipient, uint256 value)", burned),
+  deposit("event UserRequestForSignature(address recipient, uint256 value, bytes32 nonce)", burned),
+  deposit("event UserRequestForSignature(address recipient, uint256 value, bytes32 nonce, address token)", burned),
+  withdrawal("event AffirmationCompleted(address recipient, uint256 value, bytes32 id)", (event) =>
+    arriving(event, NATIVE),
+  ),
+];
+
+export default defineBridge({
+  id: 16,
+  name: "xdai",
+  displayName: "Gnosis Bridge",
+  url: "https://bridge.gnosischain.com/",
+  icon: "chain:xdai",
+  protocolId: "129",
+  watches: [
+    at(
+      { ethereum: "0x88ad09518695c6c3712ac10a214be5109a655671", xdai: "0xf6a78083ca3e2a662d6dd1703c939c8ace2e268d" },
+      omnibridge,
+    ),
+    at({ ethereum: "0x4aa42145aa6ebf72e164c9bbc74fbd3788045016" }, onEthereum),
+    at({ xdai: "0x7301cfa0e1756b71869e93d4e4dca5c7d0eb0aa6" }, onGnosis),
+  ],
+});
