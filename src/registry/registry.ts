@@ -43,8 +43,10 @@ export class Registry {
 
 async function adaptersIn(folder: URL): Promise<Bridge[]> {
   const files = (await readdir(folder)).filter((file) => /(?<!\.d)\.[jt]s$/.test(file));
-  const load = async (file: string) => ((await import(new URL(file, folder).href)) as { default: Bridge }).default;
-  return Promise.all(files.map(load));
+  const bridges = [];
+  // In turn: Jest cannot link a module that two imports are loading at once.
+  for (const file of files) bridges.push(((await import(new URL(file, folder).href)) as { default: Bridge }).default);
+  return bridges;
 }
 
 export async function loadRegistry(): Promise<Registry> {
