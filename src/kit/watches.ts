@@ -1,5 +1,5 @@
 import type { ChainKey } from "../model/chains.js";
-import type { Movement, Rule } from "./rules.js";
+import type { Mapped, Movement, Rule, Transaction } from "./rules.js";
 
 /** A rule, placed at one address. */
 export interface LogWatch {
@@ -8,6 +8,15 @@ export interface LogWatch {
   /** Undefined for any emitter. */
   address: string | undefined;
   rule: Rule;
+}
+
+/** The chain's own coin, sent to or from an address. That leaves no log, so an explorer lists the transactions. */
+export interface TransactionWatch {
+  kind: "transactions";
+  chain: ChainKey;
+  address: string;
+  /** Changes the transfer, or drops it by returning undefined. */
+  adjust: (movement: Movement, tx: Transaction) => Mapped;
 }
 
 export interface Found extends Movement {
@@ -34,7 +43,7 @@ export interface DeferredWatch {
 }
 
 /** One thing to look for on one chain. */
-export type Watch = LogWatch | FunctionWatch | DeferredWatch;
+export type Watch = LogWatch | TransactionWatch | FunctionWatch | DeferredWatch;
 
 /** Watches, nested as deep as is handy. */
 export type Watches = Watch | readonly Watches[];
@@ -46,19 +55,23 @@ export type Addresses = { readonly [Chain in ChainKey]?: string | readonly strin
 /** Stands for the address in `at` where any contract may emit the event. */
 export const ANYWHERE = "*";
 
-/** Places rules at contracts: `at({ ethereum: "0x…", base: ["0x…", "0x…"] }, sent, received)`. */
-export function at(addresses: Addresses, ...rules: (Rule | readonly Rule[])[]): LogWatch[] {
-  return Object.entries(addresses).flatMap(([chain, listed]) =>
-    [listed].flat().flatMap((address) =>
-      rules.flat().map((rule) => ({
-        kind: "logs" as const,
-        chain: chain as ChainKey,
-        address: address === ANYWHERE ? undefined : address.toLowerCase(),
-        rule,
-      })),
-    ),
+/** Each address with its chain, in lower case. */
+export const placesOf = (addresses: Addresses): { chain: ChainKey; address: string }[] =>
+  Object.entries(addresses).flatMap(([chain, listed]) =>
+    [listed].flat().map((address) => ({ chain: chain as ChainKey, address: address.toLowerCase() })),
   );
-}
+
+/** Places rules at contracts: `at({ ethereum: "0x…", base: ["0x…", "0x…"] }, sent, received)`. */
+export const at = (addresses: Addresses, ...rules: (Rule | readonly Rule[])[]): LogWatch[] =>
+  placesOf(addresses).flatMap(({ chain, address }) =>
+    rules.flat().map((rule) => ({ kind: "logs", chain, address: address === ANYWHERE ? undefined : address, rule })),
+  );
+
+/** Successful transactions that pay coins to these addresses are deposits; those that pay from them are withdrawals. */
+export const coinsAt = (
+  addresses: Addresses,
+  adjust: TransactionWatch["adjust"] = (movement) => movement,
+): TransactionWatch[] => placesOf(addresses).map((place) => ({ kind: "transactions", ...place, adjust }));
 
 /** The same address on several chains: `at({ ...on(["base", "mode"], "0x…"), ethereum: "0x…" }, sent)`. */
 export const on = (chains: readonly ChainKey[], address: string | readonly string[]): Addresses =>
