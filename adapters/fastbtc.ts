@@ -1,0 +1,40 @@
+import { at, defineBridge, deposit, NATIVE, withdrawal } from "../src/kit/index.js";
+
+const WEI_PER_SATOSHI = 10n ** 10n;
+
+const toBitcoin = deposit(
+  "event NewBitcoinTransfer(bytes32 indexed transferId, string btcAddress, uint256 nonce, uint256 amountSatoshi, uint256 feeSatoshi, address indexed rskAddress)",
+  ({ args }) => ({
+    from: args.rskAddress,
+    to: args.btcAddress,
+    token: NATIVE,
+    amount: args.amountSatoshi * WEI_PER_SATOSHI,
+    farChain: "bitcoin",
+    messageKey: args.transferId,
+  }),
+);
+
+const fromBitcoin = withdrawal(
+  "event NewBitcoinTransferIncoming(address indexed rskAddress, uint256 amountWei, uint256 feeWei, bytes32 btcTxHash, uint256 btcTxVout)",
+  ({ args, emitter }) => ({
+    from: emitter,
+    to: args.rskAddress,
+    token: NATIVE,
+    amount: args.amountWei,
+    farChain: "bitcoin",
+    messageKey: `${args.btcTxHash}:${args.btcTxVout}`,
+  }),
+);
+
+export default defineBridge({
+  id: 70,
+  name: "fastbtc",
+  displayName: "FastBTC",
+  url: "https://sovryn.com/",
+  icon: "icons:sovryn",
+  destinationChain: "bitcoin",
+  watches: [
+    at({ rsk: "0x1a8e78b41bc5ab9ebb6996136622b9b41a601b5c" }, toBitcoin),
+    at({ rsk: "0xe43cafbdd6674df708ce9dff8762af356c2b454d" }, fromBitcoin),
+  ],
+});

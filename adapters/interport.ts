@@ -1,0 +1,162 @@
+import {
+  addressOf,
+  at,
+  chainById,
+  type ChainKey,
+  defineBridge,
+  deposit,
+  type Event,
+  NATIVE,
+  on,
+  withdrawal,
+} from "../src/kit/index.js";
+
+// prettier-ignore
+const swapChains: ChainKey[] = [
+  "ethereum", "avax", "arbitrum", "base", "bsc", "scroll", "linea", "polygon", "optimism", "metis", "sonic", "soneium",
+  "sei", "berachain", "mantle", "aurora", "core", "klaytn", "iotaevm", "taiko", "rari", "flare", "gravity",
+  "lightlink_phoenix", "plume_mainnet", "flow", "rsk", "hemi", "unichain",
+];
+
+// prettier-ignore
+const ccipChains: ChainKey[] = [
+  "ethereum", "avax", "arbitrum", "base", "bsc", "linea", "polygon", "optimism", "astar", "blast", "celo", "xdai",
+  "metis", "mode", "wemix", "zircuit", "sonic", "soneium", "ronin", "sei", "bob", "shibarium", "bsquared", "berachain",
+  "mind",
+];
+
+// prettier-ignore
+const newCcipChains: ChainKey[] = [
+  "ethereum", "avax", "arbitrum", "base", "bsc", "scroll", "linea", "optimism", "sonic", "unichain", "botanix",
+];
+
+const swaps = [
+  deposit(
+    "event ActionSource(uint256 indexed actionId, uint256 indexed targetChainId, address indexed sourceSender, address targetRecipient, uint256 gatewayType, uint256 assetType, uint256 routerType, (address tokenAddress, uint256 amount) inputTokenAmountData, (address tokenAddress, uint256 amount) assetTokenAmountData, address targetToken, uint256 timestamp)",
+    ({ args }) => ({
+      from: args.sourceSender,
+      to: args.targetRecipient,
+      token: args.inputTokenAmountData.tokenAddress,
+      amount: args.inputTokenAmountData.amount,
+      farChain: chainById(args.targetChainId),
+      messageKey: String(args.actionId),
+    }),
+  ),
+  withdrawal(
+    "event ActionTarget(uint256 indexed actionId, uint256 indexed sourceChainId, address indexed recipient, uint256 gatewayType, uint256 assetType, uint256 routerType, (address tokenAddress, uint256 amount) assetTokenAmountData, (address tokenAddress, uint256 amount) outputTokenAmountData, uint256 outputExtraAmount, bool isSuccess, uint256 timestamp)",
+    ({ args, emitter }) =>
+      args.isSuccess
+        ? {
+            from: emitter,
+            to: args.recipient,
+            token: args.outputTokenAmountData.tokenAddress,
+            amount: args.outputTokenAmountData.amount,
+            farChain: chainById(args.sourceChainId),
+            messageKey: String(args.actionId),
+          }
+        : undefined,
+  ),
+];
+
+// The rest are front ends to CCIP and CCTP, which pay out without Interport.
+
+const ccipRoute = (args: {
+  sourceSender: string;
+  targetRecipient: string;
+  targetChainId: bigint;
+  ccipMessageId: string;
+}) => ({
+  from: args.sourceSender,
+  to: addressOf(args.targetRecipient),
+  farChain: chainById(args.targetChainId),
+  messageKey: args.ccipMessageId,
+});
+
+const ccipTokens = (recipient: "address" | "bytes") =>
+  deposit(
+    `event TokenBridgeActionSource(uint256 targetChainId, address indexed sourceSender, ${recipient} targetRecipient, (address token, uint256 amount)[] tokenAmounts, bytes32 indexed ccipMessageId, uint256 timestamp)`,
+    ({ args }) => args.tokenAmounts.map(({ token, amount }) => ({ ...ccipRoute(args), token, amount })),
+  );
+
+const ccipEther = (weth: string) =>
+  deposit(
+    "event NativeBridgeActionSource(uint256 indexed actionId, uint256 targetChainId, address indexed sourceSender, address targetRecipient, bool fromWrapped, bool toWrapped, uint256 amount, bytes32 indexed ccipMessageId, uint256 timestamp)",
+    ({ args }) => ({ ...ccipRoute(args), token: args.fromWrapped ? weth : NATIVE, amount: args.amount }),
+  );
+
+const ccipBacked = deposit(
+  "event BackedTokenBridgeActionSource(uint256 targetChainId, address indexed sourceSender, address targetRecipient, address tokenAddress, uint256 tokenAmount, bytes32 indexed ccipMessageId, uint256 timestamp)",
+  ({ args }) => ({ ...ccipRoute(args), token: args.tokenAddress, amount: args.tokenAmount }),
+);
+
+const burned = ({
+  args,
+}: Event<{
+  destinationDomain: bigint;
+  sourceSender: string;
+  targetRecipient: string;
+  token: string;
+  amount: bigint;
+}>) => ({
+  from: args.sourceSender,
+  to: addressOf(args.targetRecipient),
+  token: args.token,
+  amount: args.amount,
+});
+
+const cctpV1 = deposit(
+  "event BridgeActionSource(uint32 destinationDomain, address indexed sourceSender, bytes32 targetRecipient, address token, uint256 amount, uint256 reserve, uint64 indexed messageNonce, uint256 timestamp)",
+  burned,
+);
+
+const cctpV2 = deposit(
+  "event CCTPV2BridgeActionSource(uint32 destinationDomain, address indexed sourceSender, bytes32 targetRecipient, address token, uint256 amount, uint256 reserve, uint256 timestamp)",
+  burned,
+);
+
+const ETHER_BRIDGE = "0x5e819b8ec7afe10794661e743b5f073ec31bda2f";
+
+export default defineBridge({
+  id: 44,
+  name: "interport",
+  displayName: "Interport Finance",
+  url: "https://app.interport.fi",
+  icon: "icons:interport-finance",
+  protocolId: "2839",
+  watches: [
+    at(
+      {
+        ...on(swapChains, "0xf9ce5d10977a75b73f06df0c37ba6a160736df6c"),
+        kava: "0xb4bb7acbf10c2143ac6c077c9e53a1756c0c59da",
+        abstract: "0x9c336bcc6d23c17ff14c891982f650f4e1117f3a",
+      },
+      swaps,
+    ),
+    at(
+      {
+        ...on(ccipChains, "0x58a6bb60978f8a973585286fdfa8f8dfc1ca2706"),
+        era: "0xfe155590d15ee42911fae4c64fac6c2280fec13f",
+      },
+      ccipTokens("address"),
+    ),
+    at(on(newCcipChains, "0x0772c76c3e4b081e85747f248ed76cc3813d46c4"), ccipTokens("bytes")),
+    at({ ethereum: ETHER_BRIDGE }, ccipEther("0xc02aaa39b223fe8d0a0e5c4f27ead9083c756cc2")),
+    at({ arbitrum: ETHER_BRIDGE }, ccipEther("0x82af49447d8a07e3bd95bd0d56f35241523fbab1")),
+    at(on(["base", "optimism"], ETHER_BRIDGE), ccipEther("0x4200000000000000000000000000000000000006")),
+    at(
+      on(["ethereum", "avax", "arbitrum", "polygon", "xdai"], "0x65c56363ee74947a2fe7e749123f3011c66833d6"),
+      ccipBacked,
+    ),
+    at(
+      on(["ethereum", "avax", "arbitrum", "base", "polygon", "optimism"], "0x1e4563bc57bb1a0b4530aac4a3455c280e3fc3ce"),
+      cctpV1,
+    ),
+    at(
+      on(
+        ["ethereum", "avax", "base", "linea", "optimism", "sonic", "wc"],
+        "0x674cb5133a2deaa4abe86ed56cb7555960966320",
+      ),
+      cctpV2,
+    ),
+  ],
+});

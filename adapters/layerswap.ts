@@ -1,0 +1,26 @@
+import { vaults, wallets } from "../src/kit/families/wallets.js";
+import { type ChainKey, defineBridge, on } from "../src/kit/index.js";
+
+// prettier-ignore
+const chains: ChainKey[] = [
+  "ethereum", "arbitrum", "optimism", "base", "linea", "blast", "polygon", "scroll", "bsc", "mode", "manta", "metis",
+  "mantle", "taiko", "op_bnb", "bouncebit", "mint", "xlayer", "arbitrum_nova", "polygon_zkevm", "era", "xdai", "avax",
+  "gravity", "bob", "zora", "kroma", "fraxtal", "kcc", "astar", "fuse", "ancient8", "celo", "imx", "klaytn", "lisk",
+  "okexchain", "pgn", "rari", "redstone", "rollux", "ronin", "sei", "shape", "sseed", "wc", "xai", "zeta", "zircuit",
+];
+
+const WALLET = "0x2fc617e933a52713247ce25730f6695920b3befe";
+const TOKEN_WALLET = "0x08b00ceee2fb66029b53d76110b19eeaabfd1e65";
+const ignore = ["0xe2e1808ed4cc4a6f701696086838f511ee187d57"];
+
+export default defineBridge({
+  id: 75,
+  name: "layerswap",
+  displayName: "Layerswap",
+  url: "https://layerswap.io/app",
+  icon: "icons:layerswap",
+  watches: [
+    wallets(on(chains, WALLET), { ignore: [...ignore, TOKEN_WALLET] }),
+    vaults(on(chains, TOKEN_WALLET), [...ignore, WALLET]),
+  ],
+});

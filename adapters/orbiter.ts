@@ -1,0 +1,107 @@
+import { wallets } from "../src/kit/families/wallets.js";
+import {
+  addressOf,
+  at,
+  chainById,
+  type ChainKey,
+  defineBridge,
+  deposit,
+  type Movement,
+  NATIVE,
+  on,
+  withdrawal,
+} from "../src/kit/index.js";
+
+// prettier-ignore
+const chains: ChainKey[] = [
+  "ethereum", "arbitrum", "optimism", "base", "linea", "blast", "polygon", "scroll", "arbitrum_nova", "polygon_zkevm",
+  "era", "merlin", "zklink", "bsc", "taiko", "btr", "mantle", "cyeth", "mint", "zircuit", "fraxtal", "fuse", "gravity",
+  "matchain", "lisk", "klaytn", "wc", "morph", "bob", "ink", "bsquared", "op_bnb", "bouncebit", "zora", "kroma", "zeta",
+  "zkfair", "xlayer", "mode", "manta", "avax",
+];
+
+const makers = [
+  "0x646592183ff25a0c44f09896a384004778f831ed",
+  "0x80c67432656d59144ceff962e8faf8926599bcf8",
+  "0xe4edb277e41dc89ab076a1f049f4a3efa700bce8",
+  "0xee73323912a4e3772b74ed0ca1595a152b0ef282",
+  "0xe01a40a0894970fc4c2b06f36f5eb94e73ea502d",
+  "0x41d3d33156ae7c62c094aae2995003ae63f587b3",
+  "0xd7aa9ba6caac7b0436c91396f22ca5a7f31664fc",
+  "0x0a88bc5c32b684d467b43c06d9e0899efeaf59df",
+  "0x1c84daa159cf68667a54beb412cdb8b2c193fb32",
+  "0x8086061cf07c03559fbb4aa58f191f9c4a5df2b2",
+  "0x732efacd14b0355999aebb133585787921aba3a9",
+  "0x34723b92ae9708ba33843120a86035d049da7dfa",
+  "0x095d2918b03b2e86d68551dcf11302121fb626c9",
+  "0x3bdb03ad7363152dfbc185ee23ebc93f0cf93fd1",
+  "0xacc517ea627ceb71cf25e002adaa9761623837b9",
+  "0x9c6750d463ad17deec97a630af766f0a78f95127",
+  "0xa8bd77769c875f8490e4b49f4c02a1dd83d21a18",
+  "0xa383a72e000c056cceaa9305b7b5d2d90887fbfd",
+  "0xed01d58fe6433a5fe69720a0aa0ab1d1fdb15212",
+];
+
+const ignore = [
+  "0xa7883e0060286b7b9e3a87d8ef9f180a7c2673ce",
+  "0x3f5401a9d0dd2390d1a8c7060672d4b704df6372",
+  "0x0000000000000000000000000000000000008001",
+  "0xd9d74a29307cc6fc8bf424ee4217f1a587fbc8dc",
+  "0xbf3922a0cebbcd718e715e83d9187cc4bba23f11",
+  "0xabea9132b05a70803a4e85094fd0e1800777fbef",
+  "0xe7804c37c13166ff0b37f5ae0bb07a3aebb6e245",
+  "0x151409521fc4af3dbace6d97fd4148a44bf07300",
+  "0xebe80f029b1c02862b9e8a70a7e5317c06f62cae",
+  "0x44f356e8716575f2a713a3d91ae4ed1c7c054a90",
+];
+
+// Vizing's pads carry coins along with messages. A message without coins is no transfer.
+
+const launch = (from: string, pad: string, amount: bigint, chainId: bigint): Movement[] =>
+  amount > 0n ? [{ from, to: pad, token: NATIVE, amount, farChain: chainById(chainId) }] : [];
+
+const pad = [
+  deposit(
+    "event SuccessfulLaunchMessage(uint32 indexed nonce, uint64 earliestArrivalTimestamp, uint64 latestArrivalTimestamp, address relayer, address sender, address srcContract, uint256 value, uint64 destChainid, bytes additionParams, bytes message)",
+    ({ args, emitter }) => launch(args.sender, emitter, args.value, args.destChainid),
+  ),
+  deposit(
+    "event SuccessfulLaunchMultiMessages(uint32[] indexed nonce, uint64 earliestArrivalTimestamp, uint64 latestArrivalTimestamp, address relayer, address sender, address srcContract, uint256[] value, uint64[] destChainid, bytes[] additionParams, bytes[] message)",
+    ({ args, emitter }) =>
+      args.value.flatMap((value, i) => launch(args.sender, emitter, value, args.destChainid[i] ?? 0n)),
+  ),
+  withdrawal(
+    "event SuccessfulLanding(bytes32 indexed messageId, (bytes32 messageId, uint64 earliestArrivalTimestamp, uint64 latestArrivalTimestamp, uint64 srcChainid, bytes32 srcTxHash, uint256 srcContract, uint32 srcChainNonce, uint256 sender, uint256 value, bytes additionParams, bytes message) params)",
+    ({ args: { params }, emitter }) =>
+      params.value > 0n
+        ? {
+            from: emitter,
+            to: addressOf(`0x${params.sender.toString(16).padStart(64, "0")}`),
+            token: NATIVE,
+            amount: params.value,
+            farChain: chainById(params.srcChainid),
+          }
+        : undefined,
+  ),
+];
+
+export default defineBridge({
+  id: 58,
+  name: "orbiter",
+  displayName: "Orbiter Finance",
+  url: "https://www.orbiter.finance/",
+  icon: "icons:orbiter",
+  protocolId: "6520",
+  watches: [
+    wallets(on(chains, makers), { calls: ["0x535741", "0x52346412", "0xf9c028ec"], ignore }),
+    at(
+      {
+        ...on(["ethereum", "base", "linea", "polygon_zkevm"], "0x5d77b0c9855f44a8fbef34e670e243e988682a82"),
+        arbitrum: "0xd725bc299a232201984fecb4ff106d84e894193f",
+        ...on(["optimism", "scroll"], "0x523d8b6893d2d0ce2b48e7964432ce19a2c641f2"),
+        ...on(["blast", "taiko"], "0x176baa4c563985209c159f3ecc7d9f09d3914de0"),
+      },
+      pad,
+    ),
+  ],
+});

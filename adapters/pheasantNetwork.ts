@@ -1,0 +1,82 @@
+import { addressOf, at, chainById, type ChainKey, defineBridge, deposit, on, withdrawal } from "../src/kit/index.js";
+
+// prettier-ignore
+const swapChains: ChainKey[] = [
+  "arbitrum", "aurora", "avax", "base", "blast", "bsc", "boba", "cronos", "ethereum", "fantom", "filecoin", "xdai",
+  "gravity", "imx", "kava", "linea", "lisk", "mantle", "mode", "moonbeam", "moonriver", "polygon", "polygon_zkevm",
+  "scroll", "sei", "taiko", "wc",
+];
+
+// `Withdraw` is left out: it is the relayer collecting a deposit that it has paid out elsewhere.
+const trades = [
+  deposit(
+    "event NewTrade(address indexed userAddress, uint256 index, address to, uint256 amount, address token)",
+    ({ args }) => ({ from: args.userAddress, to: args.to, token: args.token, amount: args.amount }),
+  ),
+  withdrawal(
+    "event Accept(address indexed userAddress, bytes32 indexed txHash, uint256 index, address to, uint256 amount, address token)",
+    ({ args, emitter }) => ({ from: emitter, to: args.to, token: args.token, amount: args.amount }),
+  ),
+];
+
+const cctp = deposit(
+  "event DepositForBurnCalled(address indexed sender, bytes32 indexed recipient, uint32 indexed destinationDomain, uint256 index, uint256 amount, address token)",
+  ({ args }) => ({
+    from: args.sender,
+    to: addressOf(args.recipient),
+    token: args.token,
+    amount: args.amount,
+  }),
+);
+
+const swap = deposit(
+  "event SwapNewTrade(address indexed userAddress, address indexed token, (string toChainId, uint16 swapToolIndex, address toolContract, address toToken, uint256 amount, uint256 relayerFee, uint256 timestamp) trade)",
+  ({ args, chain, emitter }) => {
+    const farChain = chainById(Number(args.trade.toChainId));
+    if (farChain === chain) return undefined;
+    return { from: args.userAddress, to: emitter, token: args.token, amount: args.trade.amount, farChain };
+  },
+);
+
+export default defineBridge({
+  id: 93,
+  name: "pheasantNetwork",
+  displayName: "Pheasant Network",
+  url: "https://pheasant.network/",
+  icon: "icons:pheasant-network",
+  watches: [
+    at(
+      {
+        arbitrum: "0x97450c9b5fc6d1b86bf87efdcbb137f26f8b497e",
+        base: "0x8a7ee008b18df025bc778b034dbd7ad507221e10",
+        ethereum: "0x20a41749545eb0c6266838257adea7b86d5369ac",
+        linea: "0xbe7f97e4b54747b75b8aaf84ecafe876baca9198",
+        megaeth: "0x554590dc69830507248ebc7ad3bc9d6fa94488d2",
+        morph: "0x56de23ed536b2bf8d398f2e1703ce9adb48b09f4",
+        optimism: "0x0c4f10259c8b5ed7238b76a0a6efef82cd2908bf",
+        scroll: "0xcaebc3309bfe45313922bfba1a36c4458937e2a2",
+        taiko: "0x7a651ef5a53b128d406c9093fea2650e8a6156b5",
+        unichain: "0x81505846153403ebd6cf5e89dd9f3ef2277fe374",
+        era: "0xafdad3f10c7c906434422f229bcfb120bce51c6c",
+      },
+      trades,
+    ),
+    at(
+      {
+        arbitrum: "0xbc0e277204f85d3924577ff2b0e50e67051b3e62",
+        base: "0xe33bf689b53ae461bd253617b60408227182362b",
+        ethereum: "0x2dc80114d923da07327b7096226359d785f32e3f",
+        optimism: "0xe8105d442ead594fb05d6be20d9813c8b7b974bd",
+        unichain: "0x9476a404191a52ad48c0f486584fa8fdad6f5cae",
+      },
+      cctp,
+    ),
+    at(
+      {
+        ...on(swapChains, "0xfc9c6b6e0d02eade37ac8b6c59e7181726075696"),
+        ...on(["celo", "fraxtal", "metis", "optimism"], "0x7956c6eaea7cab8cd6c3221abe3425c7e07133d9"),
+      },
+      swap,
+    ),
+  ],
+});

@@ -1,0 +1,38 @@
+import { at, decodeLogs, defineBridge, deposit, ERC20_TRANSFER, NATIVE, on, withdrawal } from "../src/kit/index.js";
+
+// The event names the token's home, not its address here. With no token from the sender, it was the chain's coin.
+const sent = deposit(
+  "event Sent(bytes4 tokenSource, bytes32 tokenSourceAddress, address sender, bytes32 indexed recipient, uint256 amount, uint128 indexed lockId, bytes4 destination)",
+  async ({ args, emitter, receipt }) => {
+    const paid = decodeLogs(ERC20_TRANSFER, await receipt()).filter((transfer) => transfer.args.from === args.sender);
+    const locked = paid.find((transfer) => transfer.args.value === args.amount) ?? paid.at(-1);
+    return {
+      from: args.sender,
+      to: emitter,
+      token: locked?.emitter ?? NATIVE,
+      amount: args.amount,
+      messageKey: String(args.lockId),
+    };
+  },
+);
+
+const received = withdrawal(
+  "event Received(address indexed recipient, address token, uint256 amount, uint128 indexed lockId, bytes4 source)",
+  ({ args, emitter }) => ({
+    from: emitter,
+    to: args.recipient,
+    token: args.token,
+    amount: args.amount,
+    messageKey: String(args.lockId),
+  }),
+);
+
+export default defineBridge({
+  id: 112,
+  name: "wavesbridge",
+  displayName: "WavesBridge",
+  url: "https://wavesbridge.io/",
+  icon: "icons:wavesbridge",
+  destinationChain: "waves",
+  watches: at(on(["ethereum", "bsc"], "0x3ac7a6635d99f376c3c05442f7eef62d349c3a55"), sent, received),
+});
