@@ -41,9 +41,12 @@ function describe(key: string, family: Family, facts: ChainFacts): Chain {
   };
 }
 
-export const chains: readonly Chain[] = Object.entries(CHAIN_FACTS).flatMap(([family, members]) =>
+const known: Chain[] = Object.entries(CHAIN_FACTS).flatMap(([family, members]) =>
   Object.entries<ChainFacts>(members).map(([key, facts]) => describe(key, family as Family, facts)),
 );
+
+/** The built-in chains, then any that the user's folder defines. */
+export const chains: readonly Chain[] = known;
 
 const plain = (spelling: string) => spelling.toLowerCase().replace(/[\s_-]+/g, "");
 
@@ -59,3 +62,10 @@ export const findChain = (spelling: string): Chain | undefined => bySpelling.get
 
 /** The key of the EVM chain with this id. */
 export const chainById = (id: bigint | number): string | undefined => byId.get(Number(id))?.key;
+
+/** Makes a user's chain known to the whole process. The caller has checked that it hides no other. */
+export function addChain(chain: Chain): void {
+  known.push(chain);
+  byId.set(chain.chainId, chain);
+  for (const spelling of [chain.key, chain.name]) if (!findChain(spelling)) bySpelling.set(plain(spelling), chain);
+}

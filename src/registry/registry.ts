@@ -1,8 +1,10 @@
-import { readdir } from "node:fs/promises";
 import type { Bridge } from "../kit/bridge.js";
 import { type Chain, chains, findChain } from "../model/chains.js";
 import { InputError } from "../model/fault.js";
 import { suggestion } from "../model/suggest.js";
+import { readSettings, type Settings } from "../runtime/settings.js";
+import { modulesIn, readFolder } from "./folder.js";
+import { withOwn } from "./own.js";
 
 /** The bridges and chains that this installation knows. */
 export class Registry {
@@ -42,13 +44,15 @@ export class Registry {
 }
 
 async function adaptersIn(folder: URL): Promise<Bridge[]> {
-  const files = (await readdir(folder)).filter((file) => /(?<!\.d)\.[jt]s$/.test(file));
+  const files = await modulesIn(folder);
   const bridges = [];
   // In turn: Jest cannot link a module that two imports are loading at once.
   for (const file of files) bridges.push(((await import(new URL(file, folder).href)) as { default: Bridge }).default);
   return bridges;
 }
 
-export async function loadRegistry(): Promise<Registry> {
-  return new Registry(await adaptersIn(new URL("../../adapters/", import.meta.url)));
+/** The built-in bridges, with the bridges, chains and extensions in the user's folder. */
+export async function loadRegistry({ BRIDGES_DIR }: Pick<Settings, "BRIDGES_DIR"> = readSettings()): Promise<Registry> {
+  const builtIn = await adaptersIn(new URL("../../adapters/", import.meta.url));
+  return new Registry(withOwn(builtIn, await readFolder(BRIDGES_DIR)));
 }

@@ -16,6 +16,7 @@ const schema = z.object({
   DB_URL: postgresUrl.optional(),
   DATABASE_URL: postgresUrl.optional(),
   COINS_API: httpUrl.default("https://coins.llama.fi"),
+  BRIDGES_DIR: z.string().optional(),
   PORT: port.default(3000),
   HOST: z.string().default("127.0.0.1"),
   ADMIN_TOKEN: z.string().min(16, "must have at least 16 characters").optional(),
