@@ -11,11 +11,15 @@ const urls = z
   .string()
   .transform((list) => list.split(/[\s,]+/).filter(Boolean))
   .pipe(z.array(httpUrl));
+const urlOrNone = z.union([z.string().toLowerCase().pipe(z.literal("none")), httpUrl], "must be a URL, or none");
 
 const schema = z.object({
   DB_URL: postgresUrl.optional(),
   DATABASE_URL: postgresUrl.optional(),
   COINS_API: httpUrl.default("https://coins.llama.fi"),
+  ETHERSCAN_API: httpUrl.default("https://api.etherscan.io/v2/api"),
+  ETHERSCAN_API_KEY: z.string().optional(),
+  ETHERSCAN_CALLS_PER_SECOND: z.coerce.number({ error: "must be a number" }).positive("must be above zero").default(3),
   BRIDGES_DIR: z.string().optional(),
   PORT: port.default(3000),
   HOST: z.string().default("127.0.0.1"),
@@ -32,10 +36,18 @@ const schema = z.object({
 export type Settings = z.infer<typeof schema> & {
   /** Each `<CHAIN>_RPC`, by its own name. */
   endpoints: Partial<Record<string, string[]>>;
+  /** Each `<CHAIN>_EXPLORER_API`, by its own name: a URL, or `none`. */
+  explorers: Partial<Record<string, string>>;
 };
 
+const chainSetting = (chain: string, suffix: string) =>
+  `${/^\d/.test(chain) ? "_" : ""}${chain.toUpperCase()}_${suffix}`;
+
 /** The name of the setting that lists a chain's endpoints. */
-export const rpcSetting = (chain: string): string => `${/^\d/.test(chain) ? "_" : ""}${chain.toUpperCase()}_RPC`;
+export const rpcSetting = (chain: string): string => chainSetting(chain, "RPC");
+
+/** The name of the setting that gives a chain an explorer of its own. */
+export const explorerSetting = (chain: string): string => chainSetting(chain, "EXPLORER_API");
 
 /** Errors name the setting and never its value, which may hold a key. */
 function parse<T>(shape: z.ZodType<T>, values: Environment): T {
@@ -49,10 +61,11 @@ export function readSettings(environment: Environment = process.env): Settings {
   const given = Object.entries(environment)
     .map(([name, value]) => [name, value?.trim()] as const)
     .filter(([, value]) => value);
-  const lists = given.filter(([name]) => name.endsWith("_RPC"));
+  const endingIn = (suffix: string) => Object.fromEntries(given.filter(([name]) => name.endsWith(suffix)));
   return {
     ...parse(schema, Object.fromEntries(given)),
-    endpoints: parse(z.record(z.string(), urls), Object.fromEntries(lists)),
+    endpoints: parse(z.record(z.string(), urls), endingIn("_RPC")),
+    explorers: parse(z.record(z.string(), urlOrNone), endingIn("_EXPLORER_API")),
   };
 }
 
