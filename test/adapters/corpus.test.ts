@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
-import { loadBridges, run, transfersOf } from "./support.js";
+import { loadRegistry } from "../../src/registry/registry.js";
+import { run, transfersOf } from "./support.js";
 
 const CORPUS = new URL("../../../shared/corpus/", import.meta.url);
 
@@ -48,7 +49,7 @@ async function differences(bridge, record) {
   return [...lacking.map(spell("lacks")), ...extra.map(spell("has extra"))];
 }
 
-const bridges = await loadBridges();
+const { bridges } = await loadRegistry();
 const records = filesIn("evm").flat();
 const blocks = filesIn("evm-blocks");
 

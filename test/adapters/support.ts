@@ -1,17 +1,9 @@
-import { readdirSync } from "node:fs";
-import { EventFragment, Interface, type ParamType } from "ethers/abi";
+import { AbiCoder, EventFragment, type ParamType } from "ethers/abi";
+import { keccak256 } from "ethers/crypto";
+import { id } from "ethers/hash";
 import type { Bridge, Log, LogWatch, Transaction } from "../../src/kit/index.js";
 import { ensure } from "../../src/model/collections.js";
-import { loadRegistry } from "../../src/registry/registry.js";
 import { type Findings, Mapper, type MinedLog } from "../../src/sources/evm/mapping.js";
-
-export const ADAPTERS = new URL("../../adapters/", import.meta.url);
-
-/** Every registered bridge. Jest cannot link modules that share an import at the same time, so they load in turn. */
-export async function loadBridges(): Promise<readonly Bridge[]> {
-  for (const file of readdirSync(ADAPTERS)) await import(new URL(file, ADAPTERS).href);
-  return (await loadRegistry()).bridges;
-}
 
 /** A recognisable address: `address("a1")` is 0xa1a1…a1. */
 export const address = (digits: string): string => `0x${"".padEnd(40, digits)}`;
@@ -23,7 +15,8 @@ type Values = Readonly<Record<string, unknown>>;
 
 /** The value as given, with zeros for whatever it leaves out. */
 function filled(type: ParamType, value: unknown): unknown {
-  if (type.isTuple()) return type.components.map((part) => filled(part, (value as Values | undefined)?.[part.name]));
+  if (type.isTuple() && !Array.isArray(value))
+    return type.components.map((part) => filled(part, (value as Values | undefined)?.[part.name]));
   if (type.isArray()) {
     const items = (value as unknown[] | undefined) ?? Array.from({ length: Math.max(type.arrayLength, 0) });
     return items.map((item) => filled(type.arrayChildren, item));
@@ -34,13 +27,31 @@ function filled(type: ParamType, value: unknown): unknown {
   return type.type === "string" ? "" : 0;
 }
 
+const fragments = new Map<string, EventFragment>();
+export const fragmentOf = (abi: string): EventFragment => ensure(fragments, abi, () => EventFragment.from(abi));
+
 /** The log that `emitter` would write. Arguments go by name, and those left out are zero. */
 export function encodeLog(emitter: string, abi: string, args: Values = {}): Log {
-  const event = EventFragment.from(abi);
+  const event = fragmentOf(abi);
   const unknown = Object.keys(args).find((name) => event.inputs.every((input) => input.name !== name));
   if (unknown) throw new Error(`${event.name} has no argument ${unknown}`);
-  const values = event.inputs.map((input) => filled(input, args[input.name]));
-  return { address: emitter.toLowerCase(), ...new Interface([]).encodeEventLog(event, values) };
+  const encode = (inputs: readonly ParamType[]) =>
+    AbiCoder.defaultAbiCoder().encode(
+      inputs,
+      inputs.map((input) => filled(input, args[input.name])),
+    );
+  const topicOf = (input: ParamType) => {
+    const value = filled(input, args[input.name]) as string;
+    if (input.type === "string") return id(value);
+    if (input.type === "bytes") return keccak256(value);
+    // Any hash will do for an array or a tuple, because no rule can read one back.
+    return input.isArray() || input.isTuple() ? keccak256(encode([input])) : encode([input]);
+  };
+  return {
+    address: emitter.toLowerCase(),
+    topics: [event.topicHash, ...event.inputs.filter(({ indexed }) => indexed).map(topicOf)],
+    data: encode(event.inputs.filter(({ indexed }) => !indexed)),
+  };
 }
 
 export const logWatchesOf = (bridge: Bridge, chain: string): LogWatch[] =>
@@ -60,7 +71,7 @@ const mapperOf = (bridge: Bridge, chain: string) =>
  */
 export function eventOf(bridge: Bridge, chain: string, emitter: string, name: string, args: Values = {}): Log {
   const watch = logWatchesOf(bridge, chain).find(({ address, rule }) => {
-    const event = EventFragment.from(rule.abi);
+    const event = fragmentOf(rule.abi);
     return (
       event.name === name &&
       (rule.party !== undefined || address === undefined || address === emitter.toLowerCase()) &&
@@ -79,16 +90,20 @@ export interface Circumstances {
   call?: (to: string, data: string) => string | undefined;
 }
 
-/** Runs the logs of one transaction through a bridge. */
-export function run(bridge: Bridge, chain: string, logs: readonly Log[], given: Circumstances = {}): Promise<Findings> {
+/** Maps the logs of one transaction. */
+export function mapWith(mapper: Mapper, logs: readonly Log[], given: Circumstances = {}): Promise<Findings> {
   const { block = 100_000_000, txHash = word(1), tx, call } = given;
   const mined = logs.map((log): MinedLog => ({ ...log, block, blockHash: word(block), time: 1_700_000_000, txHash }));
-  return mapperOf(bridge, chain).map(mined, {
+  return mapper.map(mined, {
     tx: async () => ({ from: address("f1"), to: address("f2"), value: 0n, input: "0x", ...tx }),
     receipt: async () => mined,
     call: async (to, data) => call?.(to, data),
   });
 }
+
+/** Runs the logs of one transaction through a bridge. */
+export const run = (bridge: Bridge, chain: string, logs: readonly Log[], given?: Circumstances): Promise<Findings> =>
+  mapWith(mapperOf(bridge, chain), logs, given);
 
 /** The transfers that a bridge finds in one transaction, without their place. A quarantined log is an error. */
 export async function transfersOf(...transaction: Parameters<typeof run>) {
