@@ -1,0 +1,93 @@
+import type { ChainIds } from "../src/kit/families/contracts.js";
+import { next } from "../src/kit/families/neighbours.js";
+import { addressOf, at, decodeLogs, defineBridge, deposit, type Event, withdrawal, witness } from "../src/kit/index.js";
+
+// prettier-ignore
+const CHAINS: ChainIds = {
+  1: "ethereum", 2: "bsc", 3: "tron", 4: "solana", 5: "polygon", 6: "arbitrum", 7: "stellar", 8: "avax", 9: "base",
+  10: "optimism", 11: "celo", 12: "sonic", 13: "sui", 14: "unichain", 17: "linea",
+};
+
+const SOLD = "event SwappedToVUsd(address sender, address token, uint256 amount, uint256 vUsdAmount, uint256 fee)";
+const BOUGHT =
+  "event SwappedFromVUsd(address recipient, address token, uint256 vUsdAmount, uint256 amount, uint256 fee)";
+const SENT =
+  "event TokensSent(uint256 amount, bytes32 recipient, uint256 destinationChainId, bytes32 receiveToken, uint256 nonce, uint8 messenger)";
+const RECEIVED =
+  "event TokensReceived(uint256 amount, bytes32 recipient, uint256 nonce, uint8 messenger, bytes32 message)";
+
+/** A swap within the chain sells to one pool and at once buys from another with the proceeds. */
+function isLocal({ args, log, siblings }: Event<{ vUsdAmount: bigint }>, other: typeof SOLD | typeof BOUGHT) {
+  const neighbour = siblings[siblings.indexOf(log) + (other === BOUGHT ? 1 : -1)];
+  return neighbour !== undefined && decodeLogs(other, [neighbour])[0]?.args.vUsdAmount === args.vUsdAmount;
+}
+
+const sold = deposit(SOLD, (event) => {
+  if (isLocal(event, BOUGHT)) return undefined;
+  const { sender, token, amount } = event.args;
+  const sent = next(SENT, event);
+  return {
+    from: sender,
+    to: sent ? addressOf(sent.recipient) : event.emitter,
+    token,
+    amount,
+    farChain: sent && CHAINS[String(sent.destinationChainId)],
+    messageKey: sent?.nonce.toString(),
+  };
+});
+
+const bought = withdrawal(BOUGHT, (event) => {
+  if (isLocal(event, SOLD)) return undefined;
+  const { recipient, token, amount } = event.args;
+  return { from: event.emitter, to: recipient, token, amount, messageKey: next(RECEIVED, event)?.nonce.toString() };
+});
+
+const POOLS = {
+  ethereum: [
+    "0x7dbf07ad92ed4e26d5511b4f285508ebf174135d",
+    "0xa7062bba94c91d565ae33b893ab5dfaf1fc57c4d",
+    "0xcab34d4d532a9c9929f4f96d239653646351abad",
+  ],
+  polygon: [
+    "0x58cc621c62b0aa9babfae5651202a932279437da",
+    "0x0394c4f17738a10096510832beab89a9dd090791",
+    "0x4c42dfdbb8ad654b42f66e0bd4dbdc71b52eb0a6",
+  ],
+  avax: ["0xe827352a0552ffc835c181ab5bf1d7794038ec9f", "0x2d2f460d7a1e7a4fcc4ddab599451480728b5784"],
+  bsc: [
+    "0x8033d5b454ee4758e4bd1d37a49009c1a81d8b10",
+    "0xf833afa46fcd100e62365a0fdb0734b7c4537811",
+    "0x731822532cbc1c7c48462c9e5dc0c04a1ff29953",
+  ],
+  arbitrum: [
+    "0x690e66fc0f8be8964d40e55ede6aebdfcb8a21df",
+    "0x47235cb71107cc66b12af6f8b8a9260ea38472c7",
+    "0x2b5e5e6008742cd9d139c6add9cac57679c59d6d",
+  ],
+  base: "0xda6bb1ec3baba68b26bea0508d6f81c9ec5e96d5",
+  optimism: ["0x3b96f88b2b9eb87964b852874d41b633e0f1f68f", "0xb24a05d54fcacfe1fc00c59209470d4cafb0deea"],
+  celo: "0xfb2c7c10e731ebe96dabdf4a96d656bfe8e2b5af",
+  sonic: "0xca0dc31bda6b7588590a742b2ae6a4f67b43c71f",
+  unichain: ["0xba2fba24b0dd81a67bbdd95bb7a9d0336ea094d7", "0xd0a1ff86c2f1c3522f183400fde355f6b3d9fce1"],
+};
+
+const BRIDGES = {
+  ethereum: "0x609c690e8f7d68a59885c9132e812eebdaaf0c9e",
+  bsc: "0x3c4fa639c8d7e65c603145adad8bd12f2358312f",
+  polygon: "0x7775d63836987f444e2f14aa0fa2602204d7d3e0",
+  arbitrum: "0x9ce3447b58d58e8602b7306316a5ff011b92d189",
+  avax: "0x9068e1c28941d0a680197cc03be8afe27ccaeea9",
+  optimism: "0x97e5bf5068ea6a9604ee25851e6c9780ff50d5ab",
+  base: "0x001e3f136c2f804854581da55ad7660a2b35def7",
+  celo: "0x80858f5f8efd2ab6485aba1a0b9557ed46c6ba0e",
+};
+
+export default defineBridge({
+  id: 60,
+  name: "allbridge-core",
+  displayName: "Allbridge Core",
+  url: "https://core.allbridge.io/",
+  icon: "icons:allbridge-core",
+  protocolId: "3944",
+  watches: [at(POOLS, sold, bought), at(BRIDGES, witness(SENT), witness(RECEIVED))],
+});

@@ -1,0 +1,25 @@
+import { commands, gatewaysOn } from "../src/kit/families/axelar.js";
+import { movesBefore, NOBODY } from "../src/kit/families/neighbours.js";
+import { at, defineBridge } from "../src/kit/index.js";
+
+// Users pay a one-off deposit address, which the gateway later empties; `axelar` counts none of that. The payouts look
+// like those of any other gateway transfer, and are left to `axelar`.
+const swept = commands(true, async (event) => {
+  const [move] = await movesBefore(event);
+  const isSweep = move && move.amount > 0n && (move.to === event.emitter || move.to === NOBODY);
+  return isSweep ? { ...move, to: event.emitter } : undefined;
+});
+
+export default defineBridge({
+  id: 34,
+  name: "axelarsatellite",
+  displayName: "Satellite (Powered by Axelar)",
+  url: "https://axelar.network/",
+  icon: "icons:axelar",
+  protocolId: "5985",
+  // prettier-ignore
+  watches: at(gatewaysOn([
+    "fantom", "avax", "ethereum", "arbitrum", "optimism", "linea", "base", "moonbeam", "kava", "filecoin", "polygon",
+    "bsc", "celo", "mantle",
+  ]), swept),
+});

@@ -1,0 +1,142 @@
+import { CHAIN_SELECTORS, LANE_RAMPS, SHARED_RAMPS } from "../src/kit/families/ccip-ramps.js";
+import { bytesAt } from "../src/kit/families/contracts.js";
+import { logsAround, movesBefore, movesIn, needed } from "../src/kit/families/neighbours.js";
+import {
+  addressOf,
+  at,
+  decodeLogs,
+  defineBridge,
+  deposit,
+  type Event,
+  type Log,
+  withdrawal,
+} from "../src/kit/index.js";
+
+// Anyone may deploy a token pool, so transfers are read at the ramps, through which every message passes.
+
+const SUCCESS = 2n;
+
+/** What a token pool says it paid out. Pools before 1.6.1 name no token, so only the off-ramp's own calls count. */
+function payoutIn(log: Log, offRamp: string): { recipient: string; token?: string } | undefined {
+  const [current] = decodeLogs(
+    "event ReleasedOrMinted(uint64 indexed remoteChainSelector, address token, address sender, address recipient, uint256 amount)",
+    [log],
+  );
+  const [older] = [
+    ...decodeLogs("event Released(address indexed sender, address indexed recipient, uint256 amount)", [log]),
+    ...decodeLogs("event Minted(address indexed sender, address indexed recipient, uint256 amount)", [log]),
+  ];
+  return current?.args ?? (older?.args.sender === offRamp ? older.args : undefined);
+}
+
+/** An off-ramp's event names no tokens. Each payout is the Transfer that a pool's event follows. */
+async function executed(event: Event<{ state: bigint; messageId: string }>, farChain: string | undefined) {
+  if (event.args.state !== SUCCESS) return undefined;
+  const { before } = await logsAround(event);
+  let start = 0;
+  return before.flatMap((log, i) => {
+    const payout = payoutIn(log, event.emitter);
+    if (!payout) return [];
+    const { recipient, token } = payout;
+    const paid = movesIn(before.slice(start, i)).findLast(
+      (move) => move.to === recipient && move.token === (token ?? move.token),
+    );
+    // A pool that stands in front of another repeats its event, which then finds no Transfer of its own.
+    start = i;
+    return paid ? { ...paid, from: event.emitter, farChain, messageKey: event.args.messageId } : [];
+  });
+}
+
+const executedFrom = (event: Event<{ state: bigint; messageId: string; sourceChainSelector: bigint }>) =>
+  executed(event, CHAIN_SELECTORS[String(event.args.sourceChainSelector)]);
+
+const laneRules = (farChain: string | undefined) => [
+  deposit(
+    "event CCIPSendRequested((uint64 sourceChainSelector, address sender, address receiver, uint64 sequenceNumber, uint256 gasLimit, bool strict, uint64 nonce, address feeToken, uint256 feeTokenAmount, bytes data, (address token, uint256 amount)[] tokenAmounts, bytes[] sourceTokenData, bytes32 messageId) message)",
+    ({ args }) => {
+      const { sender: from, receiver: to, tokenAmounts, messageId: messageKey } = args.message;
+      return tokenAmounts.map(({ token, amount }) => ({ from, to, token, amount, farChain, messageKey }));
+    },
+  ),
+  withdrawal(
+    "event ExecutionStateChanged(uint64 indexed sequenceNumber, bytes32 indexed messageId, uint8 state, bytes returnData)",
+    (event) => executed(event, farChain),
+  ),
+];
+
+const v16Rules = [
+  deposit(
+    "event CCIPMessageSent(uint64 indexed destChainSelector, uint64 indexed sequenceNumber, ((bytes32 messageId, uint64 sourceChainSelector, uint64 destChainSelector, uint64 sequenceNumber, uint64 nonce) header, address sender, bytes data, bytes receiver, bytes extraArgs, address feeToken, uint256 feeTokenAmount, uint256 feeValueJuels, (address sourcePoolAddress, bytes destTokenAddress, bytes extraData, uint256 amount, bytes destExecData)[] tokenAmounts) message)",
+    async (event) => {
+      const { header, sender, receiver, tokenAmounts } = event.args.message;
+      const moves = tokenAmounts.length > 0 ? await movesBefore(event) : [];
+      return tokenAmounts.map(({ sourcePoolAddress, amount }) => ({
+        from: sender,
+        to: addressOf(receiver),
+        token: needed(
+          "the payment to the token pool",
+          moves.find(({ from, to }) => from === sender && to === sourcePoolAddress),
+        ).token,
+        amount,
+        farChain: CHAIN_SELECTORS[String(header.destChainSelector)],
+        messageKey: header.messageId,
+      }));
+    },
+  ),
+  withdrawal(
+    "event ExecutionStateChanged(uint64 indexed sourceChainSelector, uint64 indexed sequenceNumber, bytes32 indexed messageId, bytes32 messageHash, uint8 state, bytes returnData, uint256 gasUsed)",
+    executedFrom,
+  ),
+];
+
+/** Splits packed fields, each of which follows its own length in so many bytes. */
+function fieldsOf(packed: string, start: number, ...lengthSizes: number[]): string[] {
+  let end = start;
+  return lengthSizes.map((size) => {
+    const first = end + size;
+    end = first + Number(bytesAt(packed, end, first));
+    return bytesAt(packed, first, end);
+  });
+}
+
+const v2Rules = [
+  deposit(
+    "event CCIPMessageSent(uint64 indexed destChainSelector, address indexed sender, bytes32 indexed messageId, address feeToken, uint256 tokenAmountBeforeTokenPoolFees, bytes encodedMessage, (address issuer, uint32 destGasLimit, uint32 destBytesOverhead, uint256 feeTokenAmount, bytes extraArgs)[] receipts, bytes[] verifierBlobs)",
+    ({ args }) => {
+      // After the header come both ramps, the sender, the receiver, a blob and the token transfer.
+      const transfer = fieldsOf(args.encodedMessage, 69, 1, 1, 1, 1, 2, 2)[5] ?? "0x";
+      if (transfer === "0x") return undefined;
+      // After its version and amount come the pool, the token here, the token there and the recipient.
+      const [, token = "", , to] = fieldsOf(transfer, 33, 1, 1, 1, 1);
+      return {
+        from: args.sender,
+        to,
+        token: addressOf(token),
+        amount: args.tokenAmountBeforeTokenPoolFees,
+        farChain: CHAIN_SELECTORS[String(args.destChainSelector)],
+        messageKey: args.messageId,
+      };
+    },
+  ),
+  withdrawal(
+    "event ExecutionStateChanged(uint64 indexed sourceChainSelector, uint64 indexed messageNumber, bytes32 indexed messageId, uint8 state, bytes returnData)",
+    executedFrom,
+  ),
+];
+
+export default defineBridge({
+  id: 96,
+  name: "ccip",
+  displayName: "Chainlink CCIP",
+  url: "https://ccip.chain.link/",
+  icon: "icons:chainlink",
+  protocolId: "3675",
+  watches: [
+    at(SHARED_RAMPS, v16Rules, v2Rules),
+    Object.entries(LANE_RAMPS).map(([chain, lanes]) =>
+      Object.entries(lanes).map(([far, ramps]) =>
+        at({ [chain]: ramps }, laneRules(far === "unknown" ? undefined : far)),
+      ),
+    ),
+  ],
+});

@@ -1,0 +1,13 @@
+import { CITREA_USDC } from "../src/kit/families/layerzero-ofts.js";
+import { ofts } from "../src/kit/families/layerzero.js";
+import { defineBridge } from "../src/kit/index.js";
+
+export default defineBridge({
+  id: 109,
+  name: "citrea-usdc",
+  slug: "citrea-usdc",
+  displayName: "Citrea USDC.e Bridge",
+  url: "https://citrea.xyz/",
+  icon: "chain:citrea",
+  watches: ofts(CITREA_USDC),
+});

@@ -1,0 +1,13 @@
+import { CITREA_WBTC } from "../src/kit/families/layerzero-ofts.js";
+import { ofts } from "../src/kit/families/layerzero.js";
+import { defineBridge } from "../src/kit/index.js";
+
+export default defineBridge({
+  id: 111,
+  name: "citrea-wbtc",
+  slug: "citrea-wbtc",
+  displayName: "Citrea WBTC.e Bridge",
+  url: "https://citrea.xyz/",
+  icon: "chain:citrea",
+  watches: ofts(CITREA_WBTC),
+});

@@ -1,0 +1,71 @@
+import type { ChainIds } from "../src/kit/families/contracts.js";
+import { type Args, at, chainById, type ChainKey, defineBridge, deposit, on, withdrawal } from "../src/kit/index.js";
+
+/** The ids that deBridge made up. The other chains go by their own. */
+// prettier-ignore
+const OWN_IDS: ChainIds = {
+  7565164: "solana", 100000002: "xdai", 100000004: "metis", 100000005: "bitrock", 100000009: "flow", 100000013: "sty",
+  100000014: "sonic", 100000015: "zircuit", 100000017: "abstract", 100000020: "berachain", 100000021: "bob",
+  100000022: "hyperliquid", 100000023: "mantle", 100000024: "plume_mainnet", 100000025: "sophon", 100000026: "tron",
+  100000027: "sei", 100000028: "plasma", 100000030: "monad",
+};
+
+const ORDER =
+  "(uint64 makerOrderNonce, bytes makerSrc, uint256 giveChainId, bytes giveTokenAddress, uint256 giveAmount, uint256 takeChainId, bytes takeTokenAddress, uint256 takeAmount, bytes receiverDst, bytes givePatchAuthoritySrc, bytes orderAuthorityAddressDst, bytes allowedTakerDst, bytes allowedCancelBeneficiarySrc, bytes externalCall) order, bytes32 orderId";
+const FEES = "bytes affiliateFee, uint256 nativeFixFee, uint256 percentFee, uint32 referralCode";
+
+type Order = Args<`event Order(${typeof ORDER})`>;
+
+const chainOf = (id: bigint) => OWN_IDS[String(id)] ?? chainById(id);
+
+const created = ({ args: { order, orderId } }: { args: Order }) => ({
+  from: order.makerSrc,
+  to: order.receiverDst,
+  token: order.giveTokenAddress,
+  amount: order.giveAmount,
+  farChain: chainOf(order.takeChainId),
+  messageKey: orderId,
+});
+
+const fulfilled = ({
+  args: { order, orderId, actualFulfillAmount },
+}: {
+  args: Order & { actualFulfillAmount?: bigint };
+}) => ({
+  from: order.makerSrc,
+  to: order.receiverDst,
+  token: order.takeTokenAddress,
+  amount: actualFulfillAmount ?? order.takeAmount,
+  farChain: chainOf(order.giveChainId),
+  messageKey: orderId,
+});
+
+// prettier-ignore
+const CHAINS: ChainKey[] = [
+  "ethereum", "bsc", "polygon", "arbitrum", "avax", "fantom", "linea", "optimism", "base", "sonic", "plasma",
+  "plume_mainnet", "monad", "robinhood",
+];
+
+export default defineBridge({
+  id: 20,
+  name: "debridgedln",
+  displayName: "deBridge",
+  url: "https://debridge.finance/",
+  icon: "icons:debridge",
+  protocolId: "1462",
+  watches: [
+    at(
+      on(CHAINS, "0xef4fb24ad0916217251f553c0596f8edc630eb66"),
+      deposit(`event CreatedOrder(${ORDER}, ${FEES})`, created),
+      deposit(`event CreatedOrder(${ORDER}, ${FEES}, bytes metadata)`, created),
+    ),
+    at(
+      on(CHAINS, "0xe7351fd770a37282b91d153ee690b63579d6dd7f"),
+      withdrawal(`event FulfilledOrder(${ORDER}, address sender, address unlockAuthority)`, fulfilled),
+      withdrawal(
+        `event FulfilledOrder(${ORDER}, uint256 actualFulfillAmount, address sender, address unlockAuthority)`,
+        fulfilled,
+      ),
+    ),
+  ],
+});

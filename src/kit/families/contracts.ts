@@ -1,0 +1,39 @@
+import type { ChainKey } from "../../model/chains.js";
+import { encodeCall } from "../abi.js";
+import type { Event, Rule } from "../rules.js";
+import { addressOf } from "../values.js";
+import { at, type LogWatch } from "../watches.js";
+
+/** Something known of each contract, by chain and by address. */
+export type Contracts<Facts> = { readonly [Chain in ChainKey]?: Readonly<Record<string, Facts>> };
+
+/** Chains by a protocol's own numbers or names for them. */
+export type ChainIds = Readonly<Partial<Record<string, ChainKey>>>;
+
+/** Places at each contract the rules that its facts call for. */
+export const atEach = <Facts>(contracts: Contracts<Facts>, rulesFor: (facts: Facts) => readonly Rule[]): LogWatch[] =>
+  Object.entries(contracts).flatMap(([chain, listed]) =>
+    Object.entries(listed).flatMap(([address, facts]) => at({ [chain]: address }, rulesFor(facts))),
+  );
+
+/** The number that a getter returns, or undefined if the contract has no such getter. */
+export async function askNumber({ call }: Event, contract: string, abi: string, ...args: unknown[]) {
+  const word = await call(contract, encodeCall(abi, args));
+  return word?.length === 66 ? BigInt(word) : undefined;
+}
+
+/** The address that a getter returns, or undefined if the contract has no such getter or the address is not set. */
+export async function askAddress(...question: Parameters<typeof askNumber>): Promise<string | undefined> {
+  const value = await askNumber(...question);
+  return value ? addressOf(`0x${value.toString(16).padStart(64, "0")}`) : undefined;
+}
+
+/** Bytes `start` up to `end` of packed data. */
+export const bytesAt = (data: string, start: number, end?: number): string =>
+  `0x${data.slice(2 + 2 * start, end === undefined ? undefined : 2 + 2 * end)}`;
+
+/** An amount with `digits` more decimals, or fewer if that is negative. */
+export const shifted = (amount: bigint, digits: number): bigint =>
+  digits < 0 ? amount / 10n ** BigInt(-digits) : amount * 10n ** BigInt(digits);
+
+export { id as hashOfText } from "ethers/hash";

@@ -1,0 +1,43 @@
+import type { Contracts } from "./contracts.js";
+
+// OFT contracts that are bridges of their own, each with its token. `layerzero` leaves these out.
+
+// prettier-ignore
+export const USDT0: Contracts<string> = {
+  arbitrum: { "0x14e4a1b13bf7f943c8ff7c51fb60fa964a298d92": "0xfd086bc7cd5c481dcc9c85ebe478a1c0b69fcbb9" },
+  berachain: { "0x3dc96399109df5ceb2c226664a086140bd0379cb": "0x779ded0c9e1022225f8e0630b35a9b54be713736" },
+  conflux: { "0xc57efa1c7113d98bda6f9f249471704ece5dd84a": "0xaf37e8b6c9ed7f6318979f56fc287d76c30847ff" },
+  corn: { "0x3f82943338a8a76c35bfa0c1828aa27fd43a34e4": "0xb8ce59fc3717ada4c02eadf9682a9e934f625ebb" },
+  ethereum: { "0x6c96de32cea08842dcc4058c14d3aaad7fa41dee": "0xdac17f958d2ee523a2206206994597c13d831ec7" },
+  flare: { "0x567287d2a9829215a37e3b88843d32f9221e7588": "0xe7cd86e13ac4309349f30b3435a9d337750fc82d" },
+  hedera: { "0xe3119e23fc2371d1e6b01775ba312035425a53d6": "0x00000000000000000000000000000000009ce723" },
+  hyperliquid: { "0x904861a24f30ec96ea7cfc3be9ea4b476d237e98": "0xb8ce59fc3717ada4c02eadf9682a9e934f625ebb" },
+  ink: { "0x1cb6de532588fca4a21b7209de7c456af8434a65": "0x0200c29006150606b650577bbe7b6248f58470c1" },
+  mantle: { "0xcb768e263fb1c62214e7cab4aa8d036d76dc59cc": "0x779ded0c9e1022225f8e0630b35a9b54be713736" },
+  megaeth: { "0x9151434b16b9763660705744891fa906f660ecc5": "0xb8ce59fc3717ada4c02eadf9682a9e934f625ebb" },
+  monad: { "0x9151434b16b9763660705744891fa906f660ecc5": "0xe7cd86e13ac4309349f30b3435a9d337750fc82d" },
+  morph: { "0xcb768e263fb1c62214e7cab4aa8d036d76dc59cc": "0xe7cd86e13ac4309349f30b3435a9d337750fc82d" },
+  optimism: { "0xf03b4d9ac1d5d1e7c4cef54c2a313b9fe051a0ad": "0x01bff41798a0bcf287b996046ca68b395dbc1071" },
+  plasma: { "0x02ca37966753bdddf11216b73b16c1de756a7cf9": "0xb8ce59fc3717ada4c02eadf9682a9e934f625ebb" },
+  polygon: { "0x6ba10300f0dc58b7a1e4c0e41f5dabb7d7829e13": "0xc2132d05d31c914a87c6611c10748aeb04b58e8f" },
+  rsk: { "0x1a594d5d5d1c426281c1064b07f23f57b2716b61": "0x779ded0c9e1022225f8e0630b35a9b54be713736" },
+  sei: { "0x56fe74a2e3b484b921c447357203431a3485cc60": "0x9151434b16b9763660705744891fa906f660ecc5" },
+  stable: { "0xedaba024be4d87974d5ab11c6dd586963cccb027": "0x779ded0c9e1022225f8e0630b35a9b54be713736" },
+  tempo: { "0xaf37e8b6c9ed7f6318979f56fc287d76c30847ff": "0x20c00000000000000000000014f22ca97301eb73" },
+  unichain: { "0xc07be8994d035631c36fb4a89c918cefb2f03ec3": "0x9151434b16b9763660705744891fa906f660ecc5" },
+};
+
+export const CITREA_USDC: Contracts<string> = {
+  citrea: { "0x41710804cab0974638e1504db723d7bddec22e30": "0xe045e6c36cf77faa2cfb54466d71a3aef7bbe839" },
+  ethereum: { "0xdaa289cc487cf95ba99db62f791c7e2d2a4b868e": "0xa0b86991c6218b36c1d19d4a2e9eb0ce3606eb48" },
+};
+
+export const CITREA_USDT: Contracts<string> = {
+  citrea: { "0xf8b5983bfa11dc763184c96065d508ae1502c030": "0x9f3096bac87e7f03dc09b0b416eb0df837304dc4" },
+  ethereum: { "0x6925ccd29e3993c82a574ced4372d8737c6dbba6": "0xdac17f958d2ee523a2206206994597c13d831ec7" },
+};
+
+export const CITREA_WBTC: Contracts<string> = {
+  citrea: { "0xdf240dc08b0fdad1d93b74d5048871232f6bea3d": "0xdf240dc08b0fdad1d93b74d5048871232f6bea3d" },
+  ethereum: { "0x2c01390e10e44c968b73a7bcff7e4b4f50ba76ed": "0x2260fac5e5542a773aa44fbcfedf7c193bc2c599" },
+};

@@ -1,0 +1,67 @@
+import { NATIVE } from "../../model/transfer.js";
+import { decodeLogs, type Log } from "../abi.js";
+import { ERC20_TRANSFER, type Event } from "../rules.js";
+
+// For events that leave out their token, amount or parties, which the logs next to them supply.
+
+/** The other party of a mint or a burn. */
+export const NOBODY = NATIVE;
+
+export const WRAPPED = "event Deposit(address indexed owner, uint256 value)";
+export const UNWRAPPED = "event Withdrawal(address indexed owner, uint256 value)";
+
+/** A token changing hands. Wrapping a coin counts as a mint, and unwrapping it as a burn. */
+export interface Move {
+  token: string;
+  amount: bigint;
+  from: string;
+  to: string;
+}
+
+export function moveOf(log: Log | undefined): Move | undefined {
+  if (!log) return undefined;
+  const token = log.address;
+  const [sent] = decodeLogs(ERC20_TRANSFER, [log]);
+  if (sent) return { token, amount: sent.args.value, from: sent.args.from, to: sent.args.to };
+  const [wrapped] = decodeLogs(WRAPPED, [log]);
+  if (wrapped) return { token, amount: wrapped.args.value, from: NOBODY, to: wrapped.args.owner };
+  const [unwrapped] = decodeLogs(UNWRAPPED, [log]);
+  return unwrapped && { token, amount: unwrapped.args.value, from: unwrapped.args.owner, to: NOBODY };
+}
+
+export const movesIn = (logs: readonly Log[]): Move[] => logs.flatMap((log) => moveOf(log) ?? []);
+
+/**
+ * The receipt's logs on either side of the event, in order. Each side stops at the contract's next event of the same
+ * kind, so that the transfers of a batch stay apart.
+ */
+export async function logsAround({ log, siblings, receipt }: Event): Promise<{ before: Log[]; after: Log[] }> {
+  const isAlike = (other: Log) => other.address === log.address && other.topics[0] === log.topics[0];
+  const logs = await receipt();
+  const stops = logs.flatMap((other, i) => (isAlike(other) ? [i] : []));
+  const nth = siblings.filter(isAlike).indexOf(log);
+  const own = stops[nth];
+  if (own === undefined) throw new Error("the event is missing from its transaction's receipt");
+  return { before: logs.slice((stops[nth - 1] ?? -1) + 1, own), after: logs.slice(own + 1, stops[nth + 1]) };
+}
+
+/** What moved before the event, nearest first. */
+export const movesBefore = async (event: Event): Promise<Move[]> => movesIn((await logsAround(event)).before).reverse();
+
+/** The token of which exactly `amount` moved last before the event. */
+export const tokenMoved = async (event: Event, amount: bigint): Promise<string | undefined> =>
+  (await movesBefore(event)).find((move) => move.amount === amount)?.token;
+
+/** The arguments of the nearest such event that the adapter watches, earlier in the transaction. */
+export const previous = <const Abi extends string>(abi: Abi, { log, siblings }: Event) =>
+  decodeLogs(abi, siblings.slice(0, siblings.indexOf(log))).at(-1)?.args;
+
+/** The arguments of the nearest such event that the adapter watches, later in the transaction. */
+export const next = <const Abi extends string>(abi: Abi, { log, siblings }: Event) =>
+  decodeLogs(abi, siblings.slice(siblings.indexOf(log) + 1))[0]?.args;
+
+/** Quarantines the event where something that it needs was not found. */
+export function needed<T>(what: string, value: T | undefined): T {
+  if (value === undefined) throw new Error(`${what} was not found`);
+  return value;
+}
