@@ -1,6 +1,6 @@
-import { askAddress, bytesAt, type ChainIds } from "../src/kit/families/contracts.js";
+import { askAddress, type ChainIds } from "../src/kit/families/contracts.js";
 import { needed, tokenMoved } from "../src/kit/families/neighbours.js";
-import { at, defineBridge, deposit, on, withdrawal } from "../src/kit/index.js";
+import { at, bytesAt, defineBridge, deposit, on, withdrawal } from "../src/kit/index.js";
 
 // prettier-ignore
 const CHAINS: ChainIds = {

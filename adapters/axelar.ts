@@ -8,19 +8,20 @@ import {
   tokenNamed,
 } from "../src/kit/families/axelar.js";
 import { askAddress } from "../src/kit/families/contracts.js";
-import { logsAround, moveOf, needed, NOBODY, tokenMoved } from "../src/kit/families/neighbours.js";
+import { logsAround, moveOf, needed, tokenMoved } from "../src/kit/families/neighbours.js";
 import {
-  ERC20_TRANSFER,
   at,
   type ChainKey,
   decodeLogs,
   defineBridge,
   deposit,
+  ERC20_TRANSFER,
   type Event,
   type Log,
   on,
   tokensOut,
   withdrawal,
+  ZERO_ADDRESS,
 } from "../src/kit/index.js";
 
 async function sent(
@@ -41,7 +42,7 @@ const unlocked = tokensOut({
 
 async function minted(event: Event, log: Log | undefined) {
   const move = moveOf(log);
-  if (!log || move?.from !== NOBODY || decodeLogs(ERC20_TRANSFER, [log]).length === 0) return undefined;
+  if (!log || move?.from !== ZERO_ADDRESS || decodeLogs(ERC20_TRANSFER, [log]).length === 0) return undefined;
   return (await isMintedBy(event, move.token)) ? { ...move, from: event.emitter } : undefined;
 }
 
@@ -52,7 +53,7 @@ const gateway = [
   ),
   deposit(CALL_WITH_TOKEN, (event) => sent(event, event.args.destinationContractAddress)),
   unlocked,
-  ...commands(false, async (event) => minted(event, (await logsAround(event)).before.at(-1))),
+  ...commands(withdrawal, async (event) => minted(event, (await logsAround(event)).before.at(-1))),
   withdrawal("event ContractCallExecuted(bytes32 indexed commandId)", async (event) =>
     minted(event, (await logsAround(event)).after[0]),
   ),

@@ -1,12 +1,12 @@
 import { commands, gatewaysOn } from "../src/kit/families/axelar.js";
-import { movesBefore, NOBODY } from "../src/kit/families/neighbours.js";
-import { at, defineBridge } from "../src/kit/index.js";
+import { movesBefore } from "../src/kit/families/neighbours.js";
+import { at, defineBridge, deposit, ZERO_ADDRESS } from "../src/kit/index.js";
 
 // Users pay a one-off deposit address, which the gateway later empties; `axelar` counts none of that. The payouts look
 // like those of any other gateway transfer, and are left to `axelar`.
-const swept = commands(true, async (event) => {
+const swept = commands(deposit, async (event) => {
   const [move] = await movesBefore(event);
-  const isSweep = move && move.amount > 0n && (move.to === event.emitter || move.to === NOBODY);
+  const isSweep = move && move.amount > 0n && (move.to === event.emitter || move.to === ZERO_ADDRESS);
   return isSweep ? { ...move, to: event.emitter } : undefined;
 });
 

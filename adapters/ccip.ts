@@ -1,9 +1,9 @@
 import { CHAIN_SELECTORS, LANE_RAMPS, SHARED_RAMPS } from "../src/kit/families/ccip-ramps.js";
-import { bytesAt } from "../src/kit/families/contracts.js";
 import { logsAround, movesBefore, movesIn, needed } from "../src/kit/families/neighbours.js";
 import {
   addressOf,
   at,
+  bytesAt,
   decodeLogs,
   defineBridge,
   deposit,
@@ -91,11 +91,11 @@ const v16Rules = [
 
 /** Splits packed fields, each of which follows its own length in so many bytes. */
 function fieldsOf(packed: string, start: number, ...lengthSizes: number[]): string[] {
-  let end = start;
+  let offset = start;
   return lengthSizes.map((size) => {
-    const first = end + size;
-    end = first + Number(bytesAt(packed, end, first));
-    return bytesAt(packed, first, end);
+    const length = Number(bytesAt(packed, offset, size));
+    offset += size + length;
+    return bytesAt(packed, offset - length, length);
   });
 }
 

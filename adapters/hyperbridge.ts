@@ -43,6 +43,10 @@ const fundsOf = ({ token, amount }: { token: string; amount: bigint }) => ({ tok
 const placed = (user: string, gateway: string, destination: string, inputs: { token: string; amount: bigint }[]) =>
   inputs.map((input) => ({ ...fundsOf(input), from: addressOf(user), to: gateway, farChain: chainNamed(destination) }));
 
+/** Nearest first, and without the fees that go to the gateway. */
+const paymentsBy = async (filler: string, event: Event) =>
+  (await movesBefore(event)).filter(({ from, to }) => from === filler && to !== event.emitter);
+
 const FUNDS = "(bytes32 token, uint256 amount)[]";
 const ORDER = `bytes32 user, bytes sourceChain, bytes destChain, uint256 deadline, uint256 nonce, uint256 fees, (bytes32 token, uint256 amount, bytes32 beneficiary)[] outputs, ${FUNDS} inputs, bytes callData`;
 
@@ -57,8 +61,7 @@ const intentGateway = [
       (await event.tx()).input,
     );
     // A filler that is a contract hides the order, but its payments show.
-    if (!call)
-      return (await movesBefore(event)).filter(({ from, to }) => from === args.filler && to !== emitter).slice(0, 1);
+    if (!call) return needed("the filler's payment", (await paymentsBy(args.filler, event))[0]);
     const { outputs, sourceChain } = call.order;
     const farChain = chainNamed(textOf(sourceChain));
     return outputs.map((output) => ({
@@ -85,7 +88,7 @@ const intentGatewayV2 = [
       const { commitment, filler, outputs } = event.args;
       // Only an order within the chain has its escrow released as it is filled.
       if (previous(RELEASED, event)?.commitment === commitment) return undefined;
-      const payments = (await movesBefore(event)).filter(({ from, to }) => from === filler && to !== event.emitter);
+      const payments = await paymentsBy(filler, event);
       return outputs.map(fundsOf).map((funds) => ({
         ...funds,
         from: event.emitter,

@@ -1,4 +1,4 @@
-import { askAddress, bytesAt } from "../src/kit/families/contracts.js";
+import { askAddress } from "../src/kit/families/contracts.js";
 import { CITREA_USDC, CITREA_USDT, CITREA_WBTC, USDT0 } from "../src/kit/families/layerzero-ofts.js";
 import { chainOfEndpoint, OFT_RECEIVED, OFT_SENT } from "../src/kit/families/layerzero.js";
 import { type Move, movesBefore } from "../src/kit/families/neighbours.js";
@@ -6,6 +6,7 @@ import {
   addressOf,
   ANYWHERE,
   at,
+  bytesAt,
   type ChainKey,
   decodeLogs,
   defineBridge,
@@ -68,7 +69,7 @@ const sent = deposit(OFT_SENT, async (event) => {
   const { guid, dstEid, fromAddress: from, amountSentLD, amountReceivedLD } = event.args;
   const packet = decodeLogs(PACKET_SENT, event.siblings)
     .map(({ args }) => args.packet)
-    .find((bytes) => addressOf(bytesAt(bytes, 13, 45)) === event.emitter && bytesAt(bytes, 81, 113) === guid);
+    .find((bytes) => addressOf(bytesAt(bytes, 13, 32)) === event.emitter && bytesAt(bytes, 81, 32) === guid);
   if (!packet || isCountedElsewhere(event)) return undefined;
   const paid = await funds(event, (move) => move.from === from, amountSentLD, amountReceivedLD);
   return paid && { ...paid, from, to: event.emitter, farChain: chainOfEndpoint(dstEid), messageKey: guid };

@@ -1,5 +1,5 @@
 import { logsAround, type Move, movesBefore, movesIn } from "../src/kit/families/neighbours.js";
-import { at, chainById, defineBridge, deposit, type Event, tokensIn, tokensOut, withdrawal } from "../src/kit/index.js";
+import { at, chainById, coinsAt, defineBridge, deposit, escrow, type Event, withdrawal } from "../src/kit/index.js";
 
 /** Events name an anyToken. Where that wraps a real token, the real one moves into or out of it. */
 const realToken = (moves: Move[], side: "from" | "to", { token, amount }: { token: string; amount: bigint }) =>
@@ -148,5 +148,10 @@ export default defineBridge({
   url: "https://multichain.org/",
   icon: "icons:multichain",
   retired: true,
-  watches: [at(ROUTERS, router), at(CUSTODIANS, tokensIn(), tokensOut())],
+  watches: [
+    at(ROUTERS, router),
+    at(CUSTODIANS, escrow()),
+    // Coins count in plain payments, and in those whose memo starts with "SWA".
+    coinsAt(CUSTODIANS, (paid, { input }) => (input === "0x" || input.startsWith("0x535741") ? paid : undefined)),
+  ],
 });

@@ -1,5 +1,5 @@
-import { bytesAt, type ChainIds } from "../src/kit/families/contracts.js";
-import { at, defineBridge, deposit, type Event, on, withdrawal } from "../src/kit/index.js";
+import { type ChainIds } from "../src/kit/families/contracts.js";
+import { at, bytesAt, defineBridge, deposit, type Event, on, withdrawal } from "../src/kit/index.js";
 
 /** From polynetwork/poly-bridge. */
 // prettier-ignore
@@ -25,8 +25,8 @@ const unlocked = ({ args, emitter }: Event<{ token: string; toAddress: string; a
 /** The amount is little-endian, and follows two assets and the recipient, each of which follows its length. */
 function amountIn(txArgs: string) {
   let start = 0;
-  for (let field = 0; field < 3; field++) start += 1 + Number(bytesAt(txArgs, start, start + 1));
-  const digits = Buffer.from(bytesAt(txArgs, start, start + 32).slice(2), "hex").reverse();
+  for (let field = 0; field < 3; field++) start += 1 + Number(bytesAt(txArgs, start, 1));
+  const digits = Buffer.from(bytesAt(txArgs, start, 32).slice(2), "hex").reverse();
   return BigInt(`0x${digits.toString("hex")}`);
 }
 

@@ -1,11 +1,11 @@
 import { CALL_WITH_TOKEN, chainNamed, GATEWAYS, tokenNamed } from "../src/kit/families/axelar.js";
-import { bytesAt } from "../src/kit/families/contracts.js";
 import { movesBefore, needed } from "../src/kit/families/neighbours.js";
 import {
   type Addresses,
   addressOf,
   type Args,
   at,
+  bytesAt,
   chainById,
   type ChainKey,
   decodeCall,
@@ -27,7 +27,7 @@ const ROUTERS: Addresses = {
 };
 
 /** A route's payload holds its calls, and then the user, who is refunded if they fail. */
-const userIn = (payload: string) => addressOf(bytesAt(payload, 32, 64));
+const userIn = (payload: string) => addressOf(bytesAt(payload, 32, 32));
 
 // Funds only pass through the router, so a transfer is counted where they go to Axelar and where they come from it.
 

@@ -1,5 +1,15 @@
-import { movesBefore, needed, NOBODY } from "../src/kit/families/neighbours.js";
-import { type Args, at, chainById, defineBridge, deposit, type Event, on, withdrawal } from "../src/kit/index.js";
+import { movesBefore, needed } from "../src/kit/families/neighbours.js";
+import {
+  type Args,
+  at,
+  chainById,
+  defineBridge,
+  deposit,
+  type Event,
+  on,
+  withdrawal,
+  ZERO_ADDRESS,
+} from "../src/kit/index.js";
 
 const REQUEST =
   "(bytes32 id, address indexed from, uint256 indexed chainID, address indexed revertableAddress, address to, uint256 amount, address token)";
@@ -20,7 +30,7 @@ function released({ args, emitter }: Completion) {
 /** The event names the original token, on its own chain, and not the synthetic one that was minted here. */
 async function minted(event: Completion) {
   const moves = await movesBefore(event);
-  const mint = moves.findLast(({ from, amount }) => from === NOBODY && amount === event.args.amount);
+  const mint = moves.findLast(({ from, amount }) => from === ZERO_ADDRESS && amount === event.args.amount);
   return { ...released(event), token: needed("the synthetic token", mint).token };
 }
 

@@ -1,24 +1,19 @@
-import { bytesAt, type ChainIds } from "../src/kit/families/contracts.js";
-import {
-  logsAround,
-  movesBefore,
-  movesIn,
-  needed,
-  NOBODY,
-  previous,
-  UNWRAPPED,
-} from "../src/kit/families/neighbours.js";
+import { type ChainIds } from "../src/kit/families/contracts.js";
+import { logsAround, movesBefore, movesIn, needed, previous, UNWRAPPED } from "../src/kit/families/neighbours.js";
 import {
   addressOf,
   at,
+  bytesAt,
   type ChainKey,
   decodeBytes,
   defineBridge,
   deposit,
   type Event,
+  logsAfter,
   type Movement,
   tokensOut,
   withdrawal,
+  ZERO_ADDRESS,
 } from "../src/kit/index.js";
 
 /** Wormhole's id for the chain, its core contract and its token bridge, from wormhole-foundation/wormhole-sdk-ts. */
@@ -62,7 +57,7 @@ const COMPLETE = ["0xc6878519", "0xff200cde", "0xc3f511c1", "0x1c8475e4"];
 /** A chain has one token bridge, so its id and the sequence number name a message. */
 const originOf = (id: bigint, sequence: bigint) => ({ farChain: CHAINS[String(id)], messageKey: `${id}/${sequence}` });
 
-const recipientIn = (payload: string) => addressOf(bytesAt(payload, 67, 99));
+const recipientIn = (payload: string) => addressOf(bytesAt(payload, 67, 32));
 
 const published = (id: number, bridge: string) =>
   deposit(
@@ -78,9 +73,9 @@ const published = (id: number, bridge: string) =>
       );
       return {
         ...paid,
-        from: paid.from === NOBODY ? (await event.tx()).from : paid.from,
+        from: paid.from === ZERO_ADDRESS ? (await event.tx()).from : paid.from,
         to: recipientIn(args.payload),
-        farChain: CHAINS[Number(bytesAt(args.payload, 99, 101))],
+        farChain: CHAINS[Number(bytesAt(args.payload, 99, 2))],
         messageKey: `${id}/${args.sequence}`,
       };
     },
@@ -91,8 +86,8 @@ async function submitted({ tx }: Event, bridge: string) {
   const { to, input } = await tx();
   if (to !== bridge || !COMPLETE.includes(input.slice(0, 10))) return undefined;
   const { vaa } = decodeBytes("bytes vaa", bytesAt(input, 4));
-  const body = bytesAt(vaa, 6 + 66 * Number(bytesAt(vaa, 5, 6)));
-  const origin = originOf(BigInt(bytesAt(body, 8, 10)), BigInt(bytesAt(body, 42, 50)));
+  const body = bytesAt(vaa, 6 + 66 * Number(bytesAt(vaa, 5, 1)));
+  const origin = originOf(BigInt(bytesAt(body, 8, 2)), BigInt(bytesAt(body, 42, 8)));
   return { ...origin, to: recipientIn(bytesAt(body, 51)) };
 }
 
@@ -101,21 +96,23 @@ const redeemed = withdrawal(REDEEMED, async (event) => {
   const moves = movesIn((await logsAround(event)).after);
   const first = needed(
     "the token bridge's payout",
-    moves.find(({ from }) => from === emitter || from === NOBODY),
+    moves.find(({ from }) => from === emitter || from === ZERO_ADDRESS),
   );
   // A relayer's fee goes out first, in the same way.
   const second = moves[moves.indexOf(first) + 1];
   const paid =
     second?.token === first.token && second.from === first.from && second.amount > first.amount ? second : first;
-  const to = paid.to === NOBODY ? ((await submitted(event, emitter))?.to ?? (await event.tx()).from) : paid.to;
+  const to = paid.to === ZERO_ADDRESS ? ((await submitted(event, emitter))?.to ?? (await event.tx()).from) : paid.to;
   return { ...paid, from: emitter, to, ...originOf(args.emitterChainId, args.sequence) };
 });
 
 /** Early versions redeem without an event. What leaves the bridge shows even so, unlike what it mints. */
 async function redeemedSilently(event: Event, paid: Movement & { from: string }) {
-  if (previous(REDEEMED, event)) return undefined;
+  // An unwrapping names no recipient. The user's is the last, after any for a relayer's fee.
+  const isUnwrapping = paid.to === ZERO_ADDRESS;
+  if (previous(REDEEMED, event) || (isUnwrapping && logsAfter(event).length > 0)) return undefined;
   const message = await submitted(event, paid.from);
-  return message && (paid.to === NOBODY || paid.to === message.to) ? { ...paid, ...message } : undefined;
+  return message && (isUnwrapping || paid.to === message.to) ? { ...paid, ...message } : undefined;
 }
 
 const released = tokensOut({
@@ -124,9 +121,7 @@ const released = tokensOut({
 
 const unwrapped = withdrawal(UNWRAPPED, (event) => {
   const { owner: from, value: amount } = event.args;
-  // Some wrappers log a Transfer as well.
-  const isLoggedTwice = movesIn(event.siblings).filter((move) => move.amount === amount).length > 1;
-  return isLoggedTwice ? undefined : redeemedSilently(event, { token: event.emitter, amount, from, to: NOBODY });
+  return redeemedSilently(event, { token: event.emitter, amount, from, to: ZERO_ADDRESS });
 });
 
 export default defineBridge({

@@ -1,6 +1,5 @@
 import { findChain } from "../../model/chains.js";
-import { ensure } from "../../model/collections.js";
-import { type Event, type Mapping, type Rule, witness } from "../rules.js";
+import { type deposit, type Event, type Mapping, type Rule, witness } from "../rules.js";
 import { type Addresses, on } from "../watches.js";
 import { GATEWAY_TOKENS } from "./axelar-tokens.js";
 import { askAddress } from "./contracts.js";
@@ -38,15 +37,13 @@ export function chainNamed(name: string): string | undefined {
   return CHAINS.has(plain) ? CHAINS.get(plain) : findChain(plain)?.key;
 }
 
-const symbols = new Map<string, Map<string, string | undefined>>();
-const symbolsOn = (chain: string) => ensure(symbols, chain, () => new Map(Object.entries(GATEWAY_TOKENS[chain] ?? {})));
-
-export const isListed = (chain: string, token: string): boolean => [...symbolsOn(chain).values()].includes(token);
+export const isListed = (chain: string, token: string): boolean =>
+  Object.values(GATEWAY_TOKENS[chain] ?? {}).includes(token);
 
 /** The token that a gateway's event names by symbol. One that is not listed shows in the receipt. */
 export async function tokenNamed(event: Event<{ symbol: string; amount: bigint }>): Promise<string> {
   const { symbol, amount } = event.args;
-  return symbolsOn(event.chain).get(symbol) ?? needed(`the token ${symbol}`, await tokenMoved(event, amount));
+  return GATEWAY_TOKENS[event.chain]?.[symbol] ?? needed(`the token ${symbol}`, await tokenMoved(event, amount));
 }
 
 /** A gateway owns the tokens that it mints. */
@@ -54,15 +51,11 @@ export const isMintedBy = async (event: Event, token: string): Promise<boolean> 
   isListed(event.chain, token) || (await askAddress(event, token, "function owner()")) === event.emitter;
 
 /** Maps the commands that a gateway executes, except approvals, which are most of them and move nothing. */
-export function commands(isDeposit: boolean, map: Mapping<unknown>): Rule[] {
+export function commands(directed: typeof deposit, map: Mapping<unknown>): Rule[] {
   const isApproval = ({ log, siblings }: Event) =>
     siblings.some((other) => other !== log && other.topics[1] === log.topics[1]);
   return [
-    {
-      abi: "event Executed(bytes32 indexed commandId)",
-      isDeposit,
-      map: (event) => (isApproval(event) ? undefined : map(event)),
-    },
+    directed("event Executed(bytes32 indexed commandId)", (event) => (isApproval(event) ? undefined : map(event))),
     witness(
       "event ContractCallApproved(bytes32 indexed commandId, string sourceChain, string sourceAddress, address indexed contractAddress, bytes32 indexed payloadHash, bytes32 sourceTxHash, uint256 sourceEventIndex)",
     ),

@@ -1,7 +1,7 @@
 import type { ChainKey } from "../../model/chains.js";
 import { encodeCall } from "../abi.js";
 import type { Event, Rule } from "../rules.js";
-import { addressOf } from "../values.js";
+import { addressFrom } from "../values.js";
 import { at, type LogWatch } from "../watches.js";
 
 /** Something known of each contract, by chain and by address. */
@@ -25,12 +25,8 @@ export async function askNumber({ call }: Event, contract: string, abi: string, 
 /** The address that a getter returns, or undefined if the contract has no such getter or the address is not set. */
 export async function askAddress(...question: Parameters<typeof askNumber>): Promise<string | undefined> {
   const value = await askNumber(...question);
-  return value ? addressOf(`0x${value.toString(16).padStart(64, "0")}`) : undefined;
+  return value ? addressFrom(value) : undefined;
 }
-
-/** Bytes `start` up to `end` of packed data. */
-export const bytesAt = (data: string, start: number, end?: number): string =>
-  `0x${data.slice(2 + 2 * start, end === undefined ? undefined : 2 + 2 * end)}`;
 
 /** An amount with `digits` more decimals, or fewer if that is negative. */
 export const shifted = (amount: bigint, digits: number): bigint =>

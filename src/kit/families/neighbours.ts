@@ -1,13 +1,10 @@
-import { NATIVE } from "../../model/transfer.js";
 import { decodeLogs, type Log } from "../abi.js";
-import { ERC20_TRANSFER, type Event } from "../rules.js";
+import { ERC20_TRANSFER, type Event, logsAfter, logsBefore } from "../rules.js";
+import { ZERO_ADDRESS } from "../values.js";
 
 // For events that leave out their token, amount or parties, which the logs next to them supply.
 
-/** The other party of a mint or a burn. */
-export const NOBODY = NATIVE;
-
-export const WRAPPED = "event Deposit(address indexed owner, uint256 value)";
+const WRAPPED = "event Deposit(address indexed owner, uint256 value)";
 export const UNWRAPPED = "event Withdrawal(address indexed owner, uint256 value)";
 
 /** A token changing hands. Wrapping a coin counts as a mint, and unwrapping it as a burn. */
@@ -24,9 +21,9 @@ export function moveOf(log: Log | undefined): Move | undefined {
   const [sent] = decodeLogs(ERC20_TRANSFER, [log]);
   if (sent) return { token, amount: sent.args.value, from: sent.args.from, to: sent.args.to };
   const [wrapped] = decodeLogs(WRAPPED, [log]);
-  if (wrapped) return { token, amount: wrapped.args.value, from: NOBODY, to: wrapped.args.owner };
+  if (wrapped) return { token, amount: wrapped.args.value, from: ZERO_ADDRESS, to: wrapped.args.owner };
   const [unwrapped] = decodeLogs(UNWRAPPED, [log]);
-  return unwrapped && { token, amount: unwrapped.args.value, from: unwrapped.args.owner, to: NOBODY };
+  return unwrapped && { token, amount: unwrapped.args.value, from: unwrapped.args.owner, to: ZERO_ADDRESS };
 }
 
 export const movesIn = (logs: readonly Log[]): Move[] => logs.flatMap((log) => moveOf(log) ?? []);
@@ -53,12 +50,11 @@ export const tokenMoved = async (event: Event, amount: bigint): Promise<string |
   (await movesBefore(event)).find((move) => move.amount === amount)?.token;
 
 /** The arguments of the nearest such event that the adapter watches, earlier in the transaction. */
-export const previous = <const Abi extends string>(abi: Abi, { log, siblings }: Event) =>
-  decodeLogs(abi, siblings.slice(0, siblings.indexOf(log))).at(-1)?.args;
+export const previous = <const Abi extends string>(abi: Abi, event: Event) =>
+  decodeLogs(abi, logsBefore(event))[0]?.args;
 
 /** The arguments of the nearest such event that the adapter watches, later in the transaction. */
-export const next = <const Abi extends string>(abi: Abi, { log, siblings }: Event) =>
-  decodeLogs(abi, siblings.slice(siblings.indexOf(log) + 1))[0]?.args;
+export const next = <const Abi extends string>(abi: Abi, event: Event) => decodeLogs(abi, logsAfter(event))[0]?.args;
 
 /** Quarantines the event where something that it needs was not found. */
 export function needed<T>(what: string, value: T | undefined): T {
