@@ -103,13 +103,16 @@ describe("layerzero", () => {
   });
 });
 
-test.each(["usdc", "usdt", "wbtc"])("on Citrea, sending %s is a deposit and receiving it a withdrawal", async (token) => {
-  const { event, read } = contract(`citrea-${token}`, "citrea", "OFTSent");
-  expect(await read([event("OFTSent", { dstEid: 30101 }), event("OFTReceived", { srcEid: 30101 })])).toMatchObject([
-    { isDeposit: true, farChain: "ethereum" },
-    { isDeposit: false, farChain: "ethereum" },
-  ]);
-});
+test.each(["usdc", "usdt", "wbtc"])(
+  "on Citrea, sending %s is a deposit and receiving it a withdrawal",
+  async (token) => {
+    const { event, read } = contract(`citrea-${token}`, "citrea", "OFTSent");
+    expect(await read([event("OFTSent", { dstEid: 30101 }), event("OFTReceived", { srcEid: 30101 })])).toMatchObject([
+      { isDeposit: true, farChain: "ethereum" },
+      { isDeposit: false, farChain: "ethereum" },
+    ]);
+  },
+);
 
 describe("wormhole", () => {
   const { at: bridge, event, read } = contract("wormhole", "ethereum", "TransferRedeemed");
