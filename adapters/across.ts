@@ -117,6 +117,7 @@ const POOLS = {
   hyperliquid: "0x35e63ea3eb0fb7a3bc543c71fb66412e1f6b0e04",
   tempo: "0x2d4710f04da90184255782d3715224a6c776955d",
   megaeth: "0x3db06da8f0a24a525f314eec954fc5c6a973d40e",
+  robinhood: "0xd29c85f15df544ba632c9e25829fd29d767d7978",
   plasma: "0x50039faefebef707cfd94d6d462fe6d10b39207a",
   ...on(["unichain", "wc", "base"], "0x09aea4b2242abc8bb4bb78d537a67a245a7bec64"),
   ...on(["redstone", "aleph_zero", "zora"], "0x13fdac9f9b4777705db45291bbff3c972c6d1d97"),

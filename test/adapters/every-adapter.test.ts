@@ -2,16 +2,19 @@ import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
 import { AbiCoder } from "ethers/abi";
 import { keccak256 } from "ethers/crypto";
+import { solidityPacked } from "ethers/hash";
+import { concat, dataLength, toBeHex } from "ethers/utils";
 import { eventCodec } from "../../src/kit/abi.js";
-import { at, deposit, NATIVE } from "../../src/kit/index.js";
+import { at, deposit, encodeCall, ERC20_TRANSFER, NATIVE } from "../../src/kit/index.js";
 import { findChain } from "../../src/model/chains.js";
 import { groupBy } from "../../src/model/collections.js";
 import { loadRegistry } from "../../src/registry/registry.js";
 import { mergeSelectors, selectorsOf } from "../../src/sources/evm/filters.js";
 import { type Example, silentWatches } from "./firing.js";
-import { address, logWatchesOf } from "./support.js";
+import { address, encodeLog, logWatchesOf, word } from "./support.js";
 
 const ADAPTERS = new URL("../../adapters/", import.meta.url);
+const ANYONE = address("a1");
 const { bridges } = await loadRegistry();
 
 function portalWithdrawal(...amounts: number[]): Example {
@@ -20,12 +23,35 @@ function portalWithdrawal(...amounts: number[]): Example {
   return { args: { withdrawalHash: keccak256(input) }, tx: { input } };
 }
 
-/** For the few rules that the search cannot satisfy, by the start of their ABI. */
-const EXAMPLES: Record<string, Example[]> = {
-  "event WithdrawalFinalized(bytes32": [portalWithdrawal(5), portalWithdrawal(5, 0)],
-};
+function oftPacket(neighbours): Example {
+  const endpoint = neighbours.find(({ rule }) => rule.abi.startsWith("event PacketSent("));
+  const packet = solidityPacked(
+    ["bytes13", "uint256", "uint32", "uint256[2]"],
+    [toBeHex(1, 13), ANYONE, 0, [0, ANYONE]],
+  );
+  const paid = encodeLog(ANYONE, ERC20_TRANSFER, { from: ANYONE, value: 1 });
+  return { args: { guid: word(ANYONE) }, before: [paid, encodeLog(endpoint.address, endpoint.rule.abi, { packet })] };
+}
 
-const examplesFor = ({ rule }) => Object.entries(EXAMPLES).find(([start]) => rule.abi.startsWith(start))?.[1];
+function ccipMessage(): Example {
+  const transfer = concat([new Uint8Array(34), "0x14", ANYONE, "0x0000"]);
+  return { args: { encodedMessage: concat([new Uint8Array(75), toBeHex(dataLength(transfer), 2), transfer]) } };
+}
+
+function wormholeRedemption(bridge: string): Example {
+  const vaa = concat([new Uint8Array(6 + 51 + 67), word(ANYONE)]);
+  return { tx: { to: bridge, input: encodeCall("function completeTransfer(bytes)", [vaa]) } };
+}
+
+/** The few rules that check a hash or read a packed format. */
+function examplesFor({ rule, address: place }, neighbours): Example[] {
+  const is = (start) => rule.abi.startsWith(`event ${start}`);
+  if (is("WithdrawalFinalized(bytes32")) return [portalWithdrawal(5), portalWithdrawal(5, 0)];
+  if (is("OFTSent(") && place === undefined) return [oftPacket(neighbours)];
+  if (is("CCIPMessageSent(uint64 indexed destChainSelector, address")) return [ccipMessage()];
+  const isWormhole = neighbours.some((other) => other.rule.abi.startsWith("event TransferRedeemed("));
+  return isWormhole && rule.party ? [wormholeRedemption(place)] : [];
+}
 
 /** An adapter's text, with that of the families that it imports. */
 function sourceOf(file: URL): string {

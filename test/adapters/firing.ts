@@ -12,7 +12,7 @@ import { address, type Circumstances, encodeLog, fragmentOf, mapWith, word } fro
 const ATTEMPTS = 1500;
 const DICE = fc.sample(fc.noBias(fc.nat()), { seed: 1, numRuns: 65_521 });
 
-/** A transaction for a rule that no search can satisfy, such as one that checks a hash. */
+/** A transaction for a rule that no search can satisfy. Addresses that it leaves open are `address("a1")`. */
 export interface Example extends Circumstances {
   args?: Record<string, unknown>;
   before?: Log[];
@@ -71,11 +71,12 @@ class Draw {
   number = () => (this.chance(this.#noise) ? this.#number() : this.#favourite.number);
   word = () => word(this.chance(this.#noise) ? this.number() : this.address());
 
-  /** A call of one of the adapter's functions, or words, perhaps after one of its prefixes. */
+  /** A call of one of the adapter's functions, an address, or words, perhaps after a version or a prefix. */
   bytes(depth = 0): string {
     const called = depth === 0 && this.chance(40) && this.pick(this.literals.functions);
     if (called) return encodeCall(called, this.#values(FunctionFragment.from(called).inputs, 1));
-    const prefix = this.chance(this.#noise) ? this.pick(this.literals.bytes, "0x") : "0x";
+    if (this.chance(25)) return this.address();
+    const prefix = this.pick(["0x", "0x", "0x01", this.pick(this.literals.bytes, "0x")]);
     const next = this.pick([this.word, () => word(this.number())]);
     return prefix + Array.from({ length: this.pick([12, 12, 12, 1, 0]) }, () => next().slice(2)).join("");
   }
@@ -114,13 +115,17 @@ const isSound = ({ token, amount, farChain }: Transfer) =>
 class Search {
   readonly #mapper: Mapper;
   readonly #contracts: string[];
+  /** One watch for each event. */
+  readonly #kinds: LogWatch[];
+  /** Events that the adapter names, but reads only from receipts. */
+  readonly #unwatched: string[];
   #target: { rule: Rule; topics: Log["topics"] };
 
   constructor(
     readonly watches: readonly LogWatch[],
     readonly literals: Literals,
-    /** The attempt that last fired each rule, which is tried first at its next address. */
-    readonly lucky: Map<string, number>,
+    /** The attempts that have fired each event's rules, which are tried first at the next address. */
+    readonly lucky: Map<string, number[]>,
   ) {
     // The other logs and rules are there only as siblings.
     const alone = (rule: Rule): Rule => ({
@@ -132,16 +137,22 @@ class Search {
     const muted = watches.map((watch) => ({ ...watch, rule: ensure(rules, watch.rule, () => alone(watch.rule)) }));
     this.#mapper = new Mapper(watches[0].chain, muted);
     this.#contracts = unique(watches.flatMap((watch) => watch.address ?? []));
+    const byEvent = groupBy(watches, ({ rule }) => `${rule.abi} ${rule.party}`);
+    this.#kinds = [...byEvent.values()].map(([first]) => first);
+    this.#unwatched = literals.events.filter((abi) => watches.every(({ rule }) => rule.abi !== abi));
   }
 
   async #fires(watch: LogWatch, attempt: number, example?: Example): Promise<boolean> {
     const draw = new Draw(attempt, this.literals, this.#contracts);
     const log = draw.watched(watch, example?.args);
-    const companion = () => {
-      if (draw.chance(60)) return draw.watched(draw.pick(this.watches));
-      return draw.log(draw.pick([ERC20_TRANSFER, draw.pick(this.literals.events, ERC20_TRANSFER)]), draw.address());
-    };
-    const companions = () => (attempt === 0 ? [] : Array.from({ length: draw.pick([0, 1, 1, 3]) }, companion));
+    const transfer = () => draw.log(ERC20_TRANSFER, draw.address());
+    const others = [
+      ...this.#kinds.filter(({ rule }) => rule.abi !== watch.rule.abi).map((other) => () => draw.watched(other)),
+      ...this.#unwatched.map((abi) => () => draw.log(abi, draw.address())),
+    ];
+    const one = () => draw.pick(others, transfer)();
+    const sides = [() => [], () => [transfer()], () => [one()], () => [transfer(), one()], () => [one(), one(), one()]];
+    const companions = () => (example || attempt === 0 ? [] : draw.pick(sides)());
     this.#target = { rule: watch.rule, topics: log.topics };
     const logs = [...(example?.before ?? companions()), log, ...(example?.after ?? companions())];
     const { transfers } = await mapWith(this.#mapper, logs, {
@@ -151,19 +162,20 @@ class Search {
         value: draw.number(),
         input: draw.bytes(),
       },
-      call: draw.pick([draw.word, () => word(draw.number())]),
+      call: draw.pick([draw.word, () => word(log.address), () => word(draw.number())]),
       ...example,
     });
     return transfers.some(isSound);
   }
 
   /** Whether some transaction makes the watch yield a transfer of a positive amount of a well-formed token. */
-  async canFire(watch: LogWatch, examples: readonly Example[] = []): Promise<boolean> {
+  async canFire(watch: LogWatch, examples: readonly Example[]): Promise<boolean> {
     for (const example of examples) if (await this.#fires(watch, 0, example)) return true;
-    const { abi } = watch.rule;
-    for (const attempt of unique([this.lucky.get(abi) ?? 0, ...Array(ATTEMPTS).keys()])) {
+    const lucky = ensure(this.lucky, watch.rule.abi, () => []);
+    for (const attempt of lucky) if (await this.#fires(watch, attempt)) return true;
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       if (!(await this.#fires(watch, attempt))) continue;
-      this.lucky.set(abi, attempt);
+      lucky.unshift(attempt);
       return true;
     }
     return false;
@@ -174,15 +186,15 @@ class Search {
 export async function silentWatches(
   watches: readonly LogWatch[],
   source: string,
-  examplesFor: (watch: LogWatch) => Example[] | undefined = () => undefined,
+  examplesFor: (watch: LogWatch, neighbours: readonly LogWatch[]) => Example[] = () => [],
 ): Promise<LogWatch[]> {
-  const [literals, lucky] = [literalsIn(source), new Map<string, number>()];
+  const [literals, lucky] = [literalsIn(source), new Map<string, number[]>()];
   const silent: LogWatch[] = [];
   for (const onChain of groupBy(watches, ({ chain }) => chain).values()) {
     const search = new Search(onChain, literals, lucky);
     for (const watch of onChain) {
       if (watch.rule.isWitness || silent.some(({ rule }) => rule.abi === watch.rule.abi)) continue;
-      if (!(await search.canFire(watch, examplesFor(watch)))) silent.push(watch);
+      if (!(await search.canFire(watch, examplesFor(watch, onChain)))) silent.push(watch);
     }
   }
   return silent;
