@@ -4,6 +4,8 @@ export default {
   extensionsToTreatAsEsm: [".ts"],
   transform: { "\\.ts$": ["@swc/jest", { jsc: { target: "es2022", parser: { syntax: "typescript" } } }] },
   moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": "$1" },
+  globalSetup: "./test/support/global-setup.js",
+  globalTeardown: "./test/support/global-teardown.js",
   testTimeout: 120_000,
   maxWorkers: 2,
 };

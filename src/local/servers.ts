@@ -1,0 +1,56 @@
+import { resolve } from "node:path";
+import type { Environment } from "../runtime/settings.js";
+import { claim } from "./claim.js";
+import { requireFree } from "./ports.js";
+import { type LocalPostgres, preparePostgres } from "./postgres.js";
+import type { Say } from "./programs.js";
+import { type LocalTemporal, prepareTemporal } from "./temporal.js";
+
+/** A server that is left out is not started. */
+export interface Wanted {
+  postgres?: { port: number; settings?: Record<string, string> };
+  temporal?: { port: number; uiPort: number };
+}
+
+export interface LocalServers {
+  postgres?: LocalPostgres;
+  temporal?: LocalTemporal;
+  /** The settings that lead to these servers. */
+  environment: Environment;
+  /** Offers settings to the commands that look for this launcher. */
+  publish(environment: Environment): void;
+  stop(): Promise<void>;
+}
+
+/** Starts servers that keep their data in `path`: all of them, or none. */
+export async function startServers(path: string, wanted: Wanted, say: Say): Promise<LocalServers> {
+  const folder = resolve(path);
+  const held = await claim(folder);
+  const servers: LocalServers = {
+    environment: {},
+    publish: (environment) => held.publish(environment),
+    async stop() {
+      await Promise.all([servers.postgres?.daemon.stop(), servers.temporal?.daemon.stop()]);
+      held.release();
+    },
+  };
+
+  try {
+    if (wanted.postgres) {
+      await requireFree(wanted.postgres.port, "PostgreSQL", "--db-port");
+      servers.postgres = await preparePostgres({ folder, say, ...wanted.postgres });
+      servers.environment.DB_URL = servers.postgres.url;
+    }
+    if (wanted.temporal) {
+      await requireFree(wanted.temporal.port, "Temporal", "--temporal-port");
+      await requireFree(wanted.temporal.uiPort, "Temporal's UI", "--ui-port");
+      servers.temporal = await prepareTemporal({ folder, say, ...wanted.temporal });
+      servers.environment.TEMPORAL_ADDRESS = servers.temporal.address;
+    }
+    await Promise.all([servers.postgres?.daemon.start(), servers.temporal?.daemon.start()]);
+    return servers;
+  } catch (error) {
+    await servers.stop();
+    throw error;
+  }
+}

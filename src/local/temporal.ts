@@ -1,0 +1,43 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { BARE_ENVIRONMENT } from "./account.js";
+import { Daemon } from "./daemon.js";
+import { LOOPBACK } from "./ports.js";
+import { findTemporal, type Say } from "./programs.js";
+
+export interface LocalTemporal {
+  daemon: Daemon;
+  address: string;
+  uiUrl: string;
+}
+
+interface Options {
+  folder: string;
+  port: number;
+  uiPort: number;
+  say: Say;
+}
+
+/** Finds the program and makes the data folder, if need be. Starts nothing. */
+export async function prepareTemporal({ folder, port, uiPort, say }: Options): Promise<LocalTemporal> {
+  const home = join(folder, "temporal");
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  const uiUrl = `http://${LOOPBACK}:${uiPort}`;
+  const daemon = new Daemon({
+    name: "Temporal",
+    command: [
+      ...[await findTemporal(say), "server", "start-dev", "--log-level=error"],
+      ...[`--ip=${LOOPBACK}`, `--port=${port}`, `--ui-port=${uiPort}`, `--db-filename=${join(home, "temporal.db")}`],
+      // Six times the activities per second of the default journal.
+      ...["--sqlite-pragma=journal_mode=WAL", "--sqlite-pragma=synchronous=NORMAL"],
+    ],
+    logFile: join(folder, "temporal.log"),
+    env: { ...BARE_ENVIRONMENT, TEMPORAL_VERSION_CHECK_DISABLED: "1" },
+    // The UI answers this by asking the server, so it proves both.
+    isReady: () =>
+      fetch(`${uiUrl}/api/v1/namespaces/default`, { signal: AbortSignal.timeout(2000) })
+        .then((reply) => reply.ok)
+        .catch(() => false),
+  });
+  return { daemon, address: `${LOOPBACK}:${port}`, uiUrl };
+}

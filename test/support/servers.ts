@@ -1,0 +1,46 @@
+import { chmodSync, existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { freePort } from "../../src/local/ports.js";
+import { startServers } from "../../src/local/servers.js";
+
+/** The servers that the whole test run shares. */
+export const shared = {
+  databaseUrl: process.env.TEST_DB_URL!,
+  temporalAddress: process.env.TEST_TEMPORAL_ADDRESS!,
+};
+
+export function temporaryFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), "bridgeflow-"));
+  chmodSync(folder, 0o755);
+  return folder;
+}
+
+/** Deletes a data folder, and PostgreSQL's data if that had to be kept elsewhere. */
+export function deleteData(folder: string): void {
+  const home = join(folder, "postgres");
+  if (existsSync(home)) rmSync(realpathSync(home), { recursive: true });
+  rmSync(folder, { recursive: true, force: true });
+}
+
+/** A PostgreSQL and a Temporal of the caller's own, which it may kill and start again. */
+export async function temporaryServers() {
+  const folder = temporaryFolder();
+  // 12 h 45 min from UTC, so that SQL which leans on the server's zone gets both hours and days wrong.
+  const settings = { timezone: "Pacific/Chatham", fsync: "off", max_connections: "300" };
+  const wanted = {
+    postgres: { port: await freePort(), settings },
+    temporal: { port: await freePort(), uiPort: await freePort() },
+  };
+  const servers = await startServers(folder, wanted, console.error);
+  return {
+    ...servers,
+    folder,
+    postgres: servers.postgres!,
+    temporal: servers.temporal!,
+    async discard() {
+      await Promise.all([servers.temporal!.daemon.kill(), servers.stop()]);
+      deleteData(folder);
+    },
+  };
+}
