@@ -33,7 +33,7 @@ const INSTALL_POSTGRES = {
 const cache = (): string =>
   join(process.env.XDG_CACHE_HOME || (isRoot ? "/var/cache" : join(homedir(), ".cache")), "bridgeflow");
 
-const onPath = (name: string): string[] => which.sync(name, { all: true, nothrow: true }) ?? [];
+const onPath = (name: string): readonly string[] => which.sync(name, { all: true, nothrow: true }) ?? [];
 
 /** A folder's entries that start with `prefix`, the highest version first. */
 const entries = (folder: string, prefix: string): string[] =>

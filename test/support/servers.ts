@@ -1,3 +1,4 @@
+import assert from "node:assert";
 import { chmodSync, existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -6,8 +7,8 @@ import { startServers } from "../../src/local/servers.js";
 
 /** The servers that the whole test run shares. */
 export const shared = {
-  databaseUrl: process.env.TEST_DB_URL!,
-  temporalAddress: process.env.TEST_TEMPORAL_ADDRESS!,
+  databaseUrl: String(process.env.TEST_DB_URL),
+  temporalAddress: String(process.env.TEST_TEMPORAL_ADDRESS),
 };
 
 export function temporaryFolder(): string {
@@ -33,13 +34,15 @@ export async function temporaryServers() {
     temporal: { port: await freePort(), uiPort: await freePort() },
   };
   const servers = await startServers(folder, wanted, console.error);
+  const { postgres, temporal } = servers;
+  assert(postgres && temporal);
   return {
     ...servers,
     folder,
-    postgres: servers.postgres!,
-    temporal: servers.temporal!,
+    postgres,
+    temporal,
     async discard() {
-      await Promise.all([servers.temporal!.daemon.kill(), servers.stop()]);
+      await Promise.all([temporal.daemon.kill(), servers.stop()]);
       deleteData(folder);
     },
   };
