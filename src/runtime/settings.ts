@@ -18,6 +18,8 @@ const schema = z.object({
   COINS_API: httpUrl.default("https://coins.llama.fi"),
   PORT: port.default(3000),
   HOST: z.string().default("127.0.0.1"),
+  RATE_LIMIT: z.coerce.number({ error: "must be a number of requests a minute" }).int().min(0).default(600),
+  TRUST_PROXY: z.string().default("loopback"),
   ADMIN_TOKEN: z.string().min(16, "must have at least 16 characters").optional(),
   DISCORD_WEBHOOK: httpUrl.optional(),
   ALERT_AFTER_SECONDS: seconds.default(300),

@@ -1,0 +1,16 @@
+import type { Registry } from "../registry/registry.js";
+import type { Settings } from "../runtime/settings.js";
+import type { Database } from "../store/database.js";
+import type { Ledger } from "./ledger.js";
+import type { Snapshots } from "./snapshot.js";
+
+/** What a route answers from. */
+export interface Context {
+  settings: Settings;
+  registry: Registry;
+  sql: Database;
+  /** A connection that slow queries cannot hold up, for health checks. */
+  spare: Database;
+  snapshots: Snapshots;
+  ledger: Ledger;
+}

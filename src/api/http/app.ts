@@ -1,0 +1,101 @@
+import type { RequestListener, ServerResponse } from "node:http";
+import { pipeline } from "node:stream/promises";
+import compression from "compression";
+import cors from "cors";
+import express, { type ErrorRequestHandler, type RequestHandler } from "express";
+import type { Context } from "../context.js";
+import { requireToken } from "./admin.js";
+import { Answer, JSON_TYPE } from "./answer.js";
+import { AnswerCache } from "./cache.js";
+import { explain, HttpError } from "./errors.js";
+import { readInput } from "./input.js";
+import type { RateLimit } from "./rate-limit.js";
+import { Content, type Headers, Reply, type Route } from "./route.js";
+
+const OPEN_TO_ALL = {
+  "access-control-allow-origin": "*",
+  "access-control-expose-headers": "X-Has-More, X-Next-Cursor, ETag, RateLimit, Retry-After",
+  "x-content-type-options": "nosniff",
+};
+
+function unwrap(outcome: unknown) {
+  const { body, options } = outcome instanceof Reply ? (outcome as Reply<unknown>) : new Reply(outcome);
+  const { type, data } = body instanceof Content ? body : new Content(JSON_TYPE, JSON.stringify(body));
+  return { type, data, ...options };
+}
+
+interface Parts {
+  routes: readonly Route[];
+  context: Context;
+  rateLimit: RateLimit;
+  /** Added to every reply. */
+  headers: Headers;
+}
+
+/** Serves the routes. A cached answer is sent before Express sees the request, which is several times faster. */
+export function createListener({ routes, context, rateLimit, headers }: Parts): RequestListener {
+  const cache = new AnswerCache();
+  const common = { ...OPEN_TO_ALL, ...headers };
+  const uncached = { ...common, "cache-control": "no-store" };
+
+  function refuse(response: ServerResponse, error: unknown): void {
+    if (response.destroyed) return;
+    const refusal = explain(error);
+    // Breaking the connection is the only way left to say that a body is incomplete.
+    if (response.headersSent) return void response.destroy();
+    response.writeHead(refusal.status, { ...uncached, ...refusal.headers, "content-type": JSON_TYPE });
+    response.end(JSON.stringify(refusal.body));
+  }
+
+  const fromCache =
+    (route: Route): RequestHandler =>
+    async (request, response) => {
+      const input = readInput(request, route);
+      const { stamp } = await context.snapshots.current();
+      const answer = await cache.obtain(request.originalUrl, stamp, async () => {
+        const { type, data, headers } = unwrap(await route.answer(input, context));
+        return new Answer(type, data as string, { ...common, ...headers });
+      });
+      answer.send(request, response);
+    };
+
+  const afresh =
+    (route: Route): RequestHandler =>
+    async (request, response) => {
+      const { type, data, status, headers } = unwrap(await route.answer(readInput(request, route), context));
+      response.status(status ?? route.status ?? 200).set({ ...uncached, ...headers, "content-type": type });
+      if (typeof data === "string") response.end(data);
+      else await pipeline(data, response);
+    };
+
+  const app = express().disable("x-powered-by");
+  app.options("/{*any}", (_, response, next) => (response.set(common), next()), cors({ maxAge: 86_400 }));
+  for (const route of routes) {
+    app[route.method ?? "get"](
+      route.path,
+      route.admin ? [requireToken(context.settings.ADMIN_TOKEN)] : [],
+      // Any media type, because `curl -d` calls its JSON a form.
+      route.method === "post" ? [express.json({ limit: "16kb", type: () => true })] : [],
+      route.cached ? [fromCache(route)] : [compression(), afresh(route)],
+    );
+  }
+  app.use(({ method, path }) => {
+    throw new HttpError(404, `There is no route ${method} ${path.slice(0, 200)}. /docs lists them all.`);
+  });
+  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- Express knows an error handler by its four parameters.
+  app.use(((error, _request, response, _next) => refuse(response, error)) satisfies ErrorRequestHandler);
+
+  const serve: RequestListener = (request, response) => {
+    const answer = request.method === "GET" && cache.find(request.url ?? "", context.snapshots.stamp);
+    if (answer) answer.send(request, response);
+    else app(request, response);
+  };
+
+  return (request, response) => {
+    if (!rateLimit.binds(request)) return serve(request, response);
+    rateLimit.admit(request, response).then(
+      () => serve(request, response),
+      (error: unknown) => refuse(response, error),
+    );
+  };
+}

@@ -1,0 +1,50 @@
+import type { Readable } from "node:stream";
+import { z } from "zod";
+import type { Context } from "../context.js";
+
+export type Headers = Readonly<Record<string, string>>;
+
+/** A body with a status or headers of its own. */
+export class Reply<Body> {
+  constructor(
+    readonly body: Body,
+    readonly options: { status?: number; headers?: Headers } = {},
+  ) {}
+}
+
+/** A body that is not JSON. */
+export class Content {
+  constructor(
+    readonly type: string,
+    readonly data: string | Readable,
+  ) {}
+}
+
+type Outcome<Body> = Body | Reply<Body | Content> | Content;
+
+export interface Route<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
+  method?: "get" | "post" | "delete";
+  /** In Express's spelling, such as `/bridge/:id`. */
+  path: string;
+  summary: string;
+  description?: string;
+  /** The path's parameters and the rest, which a POST takes from its JSON body and others from the query. */
+  input: Input;
+  output: Output;
+  /** Other spellings of parameters, and the names that they stand for. */
+  aliases?: Readonly<Record<string, string>>;
+  /** The status of success, if not 200, and the media type, if not JSON. */
+  status?: number;
+  mediaType?: string;
+  /** The answer depends only on the URL, the stored transfers and the hour, so it is kept until one of them changes. */
+  cached?: boolean;
+  /** It needs ADMIN_TOKEN. */
+  admin?: boolean;
+  answer(input: z.output<Input>, context: Context): Outcome<z.input<Output>> | Promise<Outcome<z.input<Output>>>;
+}
+
+/** Declares a route. Its schemas check requests, type its answer and make its page in the reference. */
+export const route = <Input extends z.ZodObject, Output extends z.ZodType>(declared: Route<Input, Output>): Route =>
+  declared;
+
+export const nothing = z.strictObject({});

@@ -1,0 +1,19 @@
+import type { Sql } from "../database.js";
+
+export interface StreamVersion {
+  id: number;
+  bridge: string;
+  chain: string;
+  version: string;
+  pastVersion: string;
+}
+
+/** Changes whenever any stream's rows do, or a stream is added. */
+export async function dataVersion(sql: Sql): Promise<string> {
+  const [{ version }] = await sql<[{ version: string }]>`
+    select concat(count(*), '.', sum(version)) as version from bridges.streams`;
+  return version;
+}
+
+export const streamVersions = (sql: Sql): Promise<StreamVersion[]> =>
+  sql<StreamVersion[]>`select id, bridge, chain, version, past_version from bridges.streams order by id`;
