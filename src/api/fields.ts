@@ -1,8 +1,34 @@
 // Parameters that several routes take. A message continues a sentence that starts with the parameter's name.
 import { z } from "zod";
+import type { Mark } from "../store/reads/transfers.js";
+import { cursorOf } from "./cursor.js";
 
-export function wholeNumber(min: number, max: number) {
-  const error = `must be a whole number from ${min} to ${max}`;
+export function wholeNumber(min: number, max: number, error = `must be a whole number from ${min} to ${max}`) {
   const digits = (value: unknown) => (typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value);
   return z.preprocess(digits, z.int({ error, abort: true }).min(min, error).max(max, error));
 }
+
+/** Later than any transfer, and early enough that a time in milliseconds is refused. */
+export const END_OF_TIME = 9_999_999_999;
+
+export function oneOf<const Choices extends readonly string[]>(choices: Choices) {
+  const lowered = (value: unknown) => (typeof value === "string" ? value.toLowerCase() : value);
+  return z.preprocess(lowered, z.enum(choices, `must be one of ${choices.join(", ")}`));
+}
+
+export const flag = z.preprocess(
+  (value) => (typeof value === "string" && /^(true|false)$/i.test(value) ? value.toLowerCase() === "true" : value),
+  z.boolean("must be true or false"),
+);
+
+/** Values with commas between them. */
+export const listOf = <Item extends z.ZodType>(item: Item) =>
+  z.preprocess(
+    (value) => (typeof value === "string" ? value.split(/\s*,\s*/).filter(Boolean) : value),
+    z.array(item).min(1, "must list at least one value"),
+  );
+
+export const transferCursor = cursorOf(
+  z.tuple([z.int().min(0).max(END_OF_TIME), z.string().regex(/^\d{1,18}$/)]).transform(([time, id]) => ({ time, id })),
+);
+export const placeOfTransfer = ({ time, id }: Mark) => [time, id];

@@ -1,8 +1,9 @@
 import { groupBy, slices } from "../model/collections.js";
 import { DAY, dayOf, HOUR, type Window } from "../model/time.js";
 import type { Sql } from "../store/database.js";
-import { type Grain, type PeriodFlow, periodFlows } from "../store/reads/ledger.js";
-import type { Snapshot, Stream } from "./snapshot.js";
+import type { Grain } from "../store/reads/fragments.js";
+import { type PeriodFlow, periodFlows } from "../store/reads/ledger.js";
+import { idsOf, type Snapshot, type Stream } from "./snapshot.js";
 
 /** Few enough that a statement over years of days ends well within its timeout. */
 const STREAMS_PER_QUERY = 100;
@@ -26,7 +27,7 @@ class PerStream<T> {
     // One query after another, so that a cold start leaves connections for other requests.
     let previous: Promise<unknown> = Promise.resolve();
     for (const slice of slices(outdated, STREAMS_PER_QUERY)) {
-      const ids = slice.map(({ id }) => id);
+      const ids = idsOf(slice);
       const read = previous.then(() => this.#read(ids, window));
       read.catch(() => ids.forEach((id) => this.#kept.delete(id)));
       for (const [i, stream] of slice.entries()) {
@@ -56,6 +57,18 @@ function columnsOf(flows: PeriodFlow[]): Days {
     withdrawals: column("withdrawals"),
     large: column("large"),
   };
+}
+
+/** One column, added up over the streams, for each day of a window of whole days. */
+export function totalsByDay(streams: Days[][], column: keyof Days, { from, to }: Window): Float64Array {
+  const totals = new Float64Array((to - from) / DAY);
+  for (const { period, [column]: values } of streams.flat()) {
+    for (let i = 0; i < period.length; i++) {
+      const day = ((period[i] ?? 0) - from) / DAY;
+      if (day >= 0 && day < totals.length) totals[day] = (totals[day] ?? 0) + (values[i] ?? 0);
+    }
+  }
+  return totals;
 }
 
 const same = (flows: PeriodFlow[]) => flows;

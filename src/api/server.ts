@@ -62,8 +62,14 @@ export async function startApi({ settings, registry, headers = {} }: ApiOptions)
   };
   // Longer than load balancers keep an idle connection, or they would reuse one as it closes.
   const server = createServer({ keepAliveTimeout: 65_000 }, createListener({ routes, context, rateLimit, headers }));
+  const url = await listen(server, settings);
+  // Years of days take seconds to read. If this fails, the first request that needs them tries again and says why.
+  context.snapshots
+    .current()
+    .then((snapshot) => context.ledger.allDays(snapshot, snapshot.streams))
+    .catch(() => undefined);
   return {
-    url: await listen(server, settings),
+    url,
     async stop() {
       await drain(server);
       rateLimit.stop();

@@ -11,6 +11,8 @@ export interface Stream extends Omit<StreamVersion, "bridge"> {
   bridge: Bridge;
 }
 
+export const idsOf = (streams: readonly Stream[]): number[] => streams.map(({ id }) => id);
+
 /** The streams at one version of the data, in one hour of the clock. */
 export interface Snapshot {
   stamp: string;

@@ -3,6 +3,7 @@ import { InputError } from "../../model/fault.js";
 import { DAY, dayOf } from "../../model/time.js";
 import type { Context } from "../context.js";
 import { route } from "../http/route.js";
+import { type Days, totalsByDay } from "../ledger.js";
 import { ALL, bridgeId, chainOrAll, mirroredOn, observedOn, ofBridge } from "./scope.js";
 
 const FIRST_DAY = Date.UTC(2022, 8, 1) / 1000;
@@ -24,22 +25,14 @@ async function dailyVolumes(context: Context, chain: string, id?: number): Promi
     context.ledger.allDays(snapshot, observedOn(streams, chain)),
     context.ledger.allDays(snapshot, mirroredOn(streams, chain)),
   ]);
-  const length = (dayOf(snapshot.hour) - FIRST_DAY) / DAY + 1;
-  const total = (own: "depositE8" | "withdrawalE8" | "deposits" | "withdrawals", opposite: typeof own) => {
-    const sums = new Float64Array(length);
-    const add = (periods: Float64Array, values: Float64Array) => {
-      for (let i = 0; i < periods.length; i++) {
-        const day = ((periods[i] ?? 0) - FIRST_DAY) / DAY;
-        if (day >= 0) sums[day] = (sums[day] ?? 0) + (values[i] ?? 0);
-      }
-    };
-    for (const days of observed.flat()) add(days.period, days[own]);
-    for (const days of mirrored.flat()) add(days.period, days[opposite]);
-    return (day: number) => sums[day] ?? 0;
+  const window = { from: FIRST_DAY, to: dayOf(snapshot.hour) + DAY };
+  const total = (own: keyof Days, opposite: keyof Days) => {
+    const [here, there] = [totalsByDay(observed, own, window), totalsByDay(mirrored, opposite, window)];
+    return (day: number) => (here[day] ?? 0) + (there[day] ?? 0);
   };
   const [depositE8, withdrawalE8] = [total("depositE8", "withdrawalE8"), total("withdrawalE8", "depositE8")];
   const [deposits, withdrawals] = [total("deposits", "withdrawals"), total("withdrawals", "deposits")];
-  const points = Array.from({ length }, (_, day) => ({
+  const points = Array.from({ length: (window.to - window.from) / DAY }, (_, day) => ({
     date: String(FIRST_DAY + day * DAY),
     depositUSD: depositE8(day) / 1e8,
     withdrawUSD: withdrawalE8(day) / 1e8,

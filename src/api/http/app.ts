@@ -2,13 +2,14 @@ import type { RequestListener, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import compression from "compression";
 import cors from "cors";
-import express, { type ErrorRequestHandler, type RequestHandler } from "express";
+import express, { type ErrorRequestHandler, type Request, type Response } from "express";
 import type { Context } from "../context.js";
 import { requireToken } from "./admin.js";
 import { Answer, JSON_TYPE } from "./answer.js";
 import { AnswerCache } from "./cache.js";
-import { explain, HttpError } from "./errors.js";
+import { explain, HttpError, tooSlow } from "./errors.js";
 import { readInput } from "./input.js";
+import { Capacity, within } from "./load.js";
 import type { RateLimit } from "./rate-limit.js";
 import { Content, type Headers, Reply, type Route } from "./route.js";
 
@@ -17,6 +18,12 @@ const OPEN_TO_ALL = {
   "access-control-expose-headers": "X-Has-More, X-Next-Cursor, ETag, RateLimit, Retry-After",
   "x-content-type-options": "nosniff",
 };
+
+/** Covers the wait for a connection and a database that has gone silent, which no statement timeout does. */
+const inTime = <T>(work: Promise<T>) =>
+  within(30_000, work, () => {
+    throw tooSlow();
+  });
 
 function unwrap(outcome: unknown) {
   const { body, options } = outcome instanceof Reply ? (outcome as Reply<unknown>) : new Reply(outcome);
@@ -35,6 +42,7 @@ interface Parts {
 /** Serves the routes. A cached answer is sent before Express sees the request, which is several times faster. */
 export function createListener({ routes, context, rateLimit, headers }: Parts): RequestListener {
   const cache = new AnswerCache();
+  const queries = new Capacity(256, "queries");
   const common = { ...OPEN_TO_ALL, ...headers };
   const uncached = { ...common, "cache-control": "no-store" };
 
@@ -47,26 +55,23 @@ export function createListener({ routes, context, rateLimit, headers }: Parts): 
     response.end(JSON.stringify(refusal.body));
   }
 
-  const fromCache =
-    (route: Route): RequestHandler =>
-    async (request, response) => {
-      const input = readInput(request, route);
-      const { stamp } = await context.snapshots.current();
-      const answer = await cache.obtain(request.originalUrl, stamp, async () => {
-        const { type, data, headers } = unwrap(await route.answer(input, context));
-        return new Answer(type, data as string, { ...common, ...headers });
-      });
-      answer.send(request, response);
+  const fromCache = (route: Route, request: Request, response: Response) => {
+    const input = readInput(request, route);
+    const make = async () => {
+      const { type, data, headers } = unwrap(await queries.run(() => route.answer(input, context)));
+      return new Answer(type, data as string, { ...common, ...headers });
     };
+    const obtained = context.snapshots.current().then(({ stamp }) => cache.obtain(request.originalUrl, stamp, make));
+    return inTime(obtained).then((answer) => answer.send(request, response));
+  };
 
-  const afresh =
-    (route: Route): RequestHandler =>
-    async (request, response) => {
-      const { type, data, status, headers } = unwrap(await route.answer(readInput(request, route), context));
-      response.status(status ?? route.status ?? 200).set({ ...uncached, ...headers, "content-type": type });
-      if (typeof data === "string") response.end(data);
-      else await pipeline(data, response);
-    };
+  const afresh = async (route: Route, request: Request, response: Response) => {
+    const work = () => route.answer(readInput(request, route), context);
+    const { type, data, status, headers } = unwrap(route.vital ? await work() : await inTime(queries.run(work)));
+    response.status(status ?? route.status ?? 200).set({ ...uncached, ...headers, "content-type": type });
+    if (typeof data === "string") response.end(data);
+    else await pipeline(data, response);
+  };
 
   const app = express().disable("x-powered-by");
   app.options("/{*any}", (_, response, next) => (response.set(common), next()), cors({ maxAge: 86_400 }));
@@ -76,7 +81,8 @@ export function createListener({ routes, context, rateLimit, headers }: Parts): 
       route.admin ? [requireToken(context.settings.ADMIN_TOKEN)] : [],
       // Any media type, because `curl -d` calls its JSON a form.
       route.method === "post" ? [express.json({ limit: "16kb", type: () => true })] : [],
-      route.cached ? [fromCache(route)] : [compression(), afresh(route)],
+      route.cached ? [] : [compression()],
+      (request: Request, response: Response) => (route.cached ? fromCache : afresh)(route, request, response),
     );
   }
   app.use(({ method, path }) => {

@@ -27,6 +27,8 @@ export class HttpError extends Error {
   }
 }
 
+export const tooSlow = () => new HttpError(504, "The query took too long. Ask for a shorter window, or filter it.");
+
 /** What the caller is told of an error. Only messages that were written for people get through. */
 export function explain(error: unknown): HttpError {
   if (error instanceof HttpError) return error;
@@ -36,7 +38,7 @@ export function explain(error: unknown): HttpError {
   // Express's body parser marks the errors that are the caller's.
   const { expose, status } = error as { expose?: boolean; status?: number };
   if (expose && status) return new HttpError(status, `The body cannot be read: ${messageOf(error)}.`);
-  if (isTimeout(error)) return new HttpError(504, "The query took too long. Ask for a shorter window, or filter it.");
+  if (isTimeout(error)) return tooSlow();
   if (isOutage(error)) {
     warnOnce("api", { error: messageOf(error) }, "The database does not answer");
     return new HttpError(503, "The database does not answer. Try again shortly.", { "retry-after": "1" });

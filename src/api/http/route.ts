@@ -38,6 +38,8 @@ export interface Route<Input extends z.ZodObject = z.ZodObject, Output extends z
   mediaType?: string;
   /** The answer depends only on the URL, the stored transfers and the hour, so it is kept until one of them changes. */
   cached?: boolean;
+  /** It is answered however busy the API is, as a health check must be. */
+  vital?: boolean;
   /** It needs ADMIN_TOKEN. */
   admin?: boolean;
   answer(input: z.output<Input>, context: Context): Outcome<z.input<Output>> | Promise<Outcome<z.input<Output>>>;

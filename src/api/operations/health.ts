@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { ping } from "../../store/reads/pool.js";
 import type { Context } from "../context.js";
+import { within } from "../http/load.js";
 import { nothing, Reply, route } from "../http/route.js";
 
 const PATIENCE_MS = 2000;
@@ -13,13 +13,14 @@ export async function databaseLatency({ spare }: Context): Promise<number | unde
     () => performance.now() - since,
     () => undefined,
   );
-  return Promise.race([answered, sleep(PATIENCE_MS, undefined, { ref: false })]);
+  return within(PATIENCE_MS, answered, () => undefined);
 }
 
 export const healthRoutes = [
   route({
     path: "/health",
     summary: "Whether the process is alive",
+    vital: true,
     input: nothing,
     output: z.object({ status: z.literal("ok") }),
     answer: () => ({ status: "ok" as const }),
@@ -28,6 +29,7 @@ export const healthRoutes = [
     path: "/health/ready",
     summary: "Whether the API can answer",
     description: "503 while the database is down. Reads need nothing else.",
+    vital: true,
     input: nothing,
     output: z.object({ status: z.enum(["ok", "down"]) }),
     async answer(_, context) {

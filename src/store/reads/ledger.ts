@@ -1,5 +1,6 @@
 import type { Window } from "../../model/time.js";
 import type { Sql } from "../database.js";
+import { during, type Grain, volumesBy } from "./fragments.js";
 
 /** Deposits and withdrawals, with USD in hundred-millionths. `large` counts the large rows of both. */
 export interface Flow {
@@ -9,18 +10,6 @@ export interface Flow {
   withdrawals: number;
   large: number;
 }
-
-export type Grain = "hour" | "day";
-
-export const volumesBy = (sql: Sql, grain: Grain) =>
-  grain === "hour" ? sql`bridges.hourly_volumes` : sql`bridges.daily_volumes`;
-
-const flowColumns = (sql: Sql) => sql`
-  coalesce(round(sum(usd) filter (where is_deposit) * 1e8), 0) as deposit_e8,
-  coalesce(round(sum(usd) filter (where not is_deposit) * 1e8), 0) as withdrawal_e8,
-  coalesce(sum(transfers) filter (where is_deposit), 0)::float8 as deposits,
-  coalesce(sum(transfers) filter (where not is_deposit), 0)::float8 as withdrawals,
-  sum(large)::float8 as large`;
 
 export interface PeriodFlow extends Flow {
   streamId: number;
@@ -32,23 +21,26 @@ export async function periodFlows(
   sql: Sql,
   grain: Grain,
   streamIds: readonly number[],
-  { from, to }: Window,
+  window: Window,
 ): Promise<PeriodFlow[]> {
-  const rows = await sql<[number, number, string, string, number, number, number][]>`
-    select stream_id, date_part('epoch', period), ${flowColumns(sql)}
-    from ${volumesBy(sql, grain)}
-    where stream_id = any(${streamIds}::int[]) and period >= to_timestamp(${from}) and period < to_timestamp(${to})
-    group by stream_id, period having sum(transfers) > 0
-    order by stream_id, period`.values();
-  return (rows as unknown as [number, number, string, string, number, number, number][]).map(
-    ([streamId, period, depositE8, withdrawalE8, deposits, withdrawals, large]) => ({
-      streamId,
-      period,
-      depositE8: BigInt(depositE8),
-      withdrawalE8: BigInt(withdrawalE8),
-      deposits,
-      withdrawals,
-      large,
-    }),
-  );
+  const rows = await sql<(Omit<PeriodFlow, `${string}E8`> & { depositE8: string; withdrawalE8: string })[]>`
+    select stream_id, date_part('epoch', period) as period,
+      coalesce(round(sum(usd) filter (where is_deposit) * 1e8), 0) as deposit_e8,
+      coalesce(round(sum(usd) filter (where not is_deposit) * 1e8), 0) as withdrawal_e8,
+      coalesce(sum(transfers) filter (where is_deposit), 0)::float8 as deposits,
+      coalesce(sum(transfers) filter (where not is_deposit), 0)::float8 as withdrawals,
+      sum(large)::float8 as large
+    from ${volumesBy(sql, grain)} v
+    where stream_id = any(${streamIds}::int[]) and ${during(sql, "v.period", window)}
+    group by stream_id, v.period having sum(transfers) > 0
+    order by stream_id, v.period`;
+  return rows.map((row) => ({ ...row, depositE8: BigInt(row.depositE8), withdrawalE8: BigInt(row.withdrawalE8) }));
+}
+
+/** The start of the newest hour in which one of the streams has a transfer. */
+export async function newestHour(sql: Sql, streamIds: readonly number[]): Promise<Date | undefined> {
+  const [newest] = await sql<{ period: Date }[]>`
+    select period from bridges.hourly_volumes where stream_id = any(${streamIds}::int[]) and transfers > 0
+    order by period desc limit 1`;
+  return newest?.period;
 }

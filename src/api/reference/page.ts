@@ -1,0 +1,62 @@
+import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { z } from "zod";
+import { Content, nothing, Reply, route, type Route } from "../http/route.js";
+import { openApiDocument, type Section } from "./openapi.js";
+
+const PAGE = `<!doctype html>
+<html lang="en">
+  <meta charset="utf-8">
+  <meta name="viewport" content="width=device-width, initial-scale=1">
+  <title>bridgeflow API</title>
+  <link rel="icon" href="data:,">
+  <link rel="stylesheet" href="/docs/swagger-ui.css">
+  <div id="reference"></div>
+  <script src="/docs/swagger-ui-bundle.js"></script>
+  <script src="/docs/start.js"></script>
+</html>`;
+
+const START = `SwaggerUIBundle({
+  url: "/openapi.json",
+  dom_id: "#reference",
+  deepLinking: true,
+  tryItOutEnabled: true,
+  validatorUrl: null,
+  defaultModelsExpandDepth: -1,
+});`;
+
+/** The browser itself keeps the page from contacting any other host. */
+const POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
+
+const bundled = (name: string) => readFile(createRequire(import.meta.url).resolve(`swagger-ui-dist/${name}`), "utf8");
+
+const file = (path: string, type: string, read: () => string | Promise<string>) =>
+  route({
+    path,
+    summary: "Part of the reference",
+    input: nothing,
+    output: z.string(),
+    answer: async () =>
+      new Reply(new Content(`${type}; charset=utf-8`, await read()), {
+        headers: { "content-security-policy": POLICY },
+      }),
+  });
+
+/** The OpenAPI document of these sections, and a page to browse it. Neither needs the database. */
+export function referenceRoutes(sections: readonly Section[]): Route[] {
+  let document: string | undefined;
+  return [
+    file("/openapi.json", "application/json", () => (document ??= JSON.stringify(openApiDocument(sections)))),
+    file("/docs", "text/html", () => PAGE),
+    file("/docs/start.js", "text/javascript", () => START),
+    file("/docs/swagger-ui-bundle.js", "text/javascript", () => bundled("swagger-ui-bundle.js")),
+    file("/docs/swagger-ui.css", "text/css", () => bundled("swagger-ui.css")),
+    route({
+      path: "/",
+      summary: "Leads to the reference",
+      input: nothing,
+      output: z.object({}),
+      answer: () => new Reply({}, { status: 302, headers: { location: "/docs" } }),
+    }),
+  ];
+}
