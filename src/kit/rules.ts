@@ -1,4 +1,5 @@
-import type { Args, Log } from "./abi.js";
+import { type Args, decodeLogs, type Log } from "./abi.js";
+import { unalias } from "./values.js";
 
 /** What a rule makes of an event. The source adds the block, the time and the transaction. */
 export interface Movement {
@@ -53,6 +54,8 @@ export interface Rule {
   party?: string;
   /** With `party`: the only emitters that count. */
   emitters?: readonly string[];
+  /** It never yields a transfer. */
+  isWitness?: boolean;
 }
 
 type Where<Abi extends string> = { readonly [Name in keyof Args<Abi>]?: string };
@@ -79,8 +82,25 @@ export const deposit = directed(true);
 /** An event on which the bridge pays out. */
 export const withdrawal = directed(false);
 
-/** An event that is no transfer itself, but that other rules want among their `siblings`. */
-export const witness = (abi: string): Rule => ({ abi, isDeposit: false, map: () => undefined });
+/** An event that is no transfer itself, but that other rules want among their `siblings`: an ABI, or `tokensIn()`. */
+export const witness = (event: string | Rule): Rule => ({
+  ...(typeof event === "string" ? { abi: event } : event),
+  isDeposit: false,
+  isWitness: true,
+  map: () => undefined,
+});
+
+/** The siblings before the event, nearest first. */
+export const logsBefore = ({ siblings, log }: Event): Log[] => siblings.slice(0, siblings.indexOf(log)).reverse();
+
+/** The siblings after the event, nearest first. */
+export const logsAfter = ({ siblings, log }: Event): Log[] => siblings.slice(siblings.indexOf(log) + 1);
+
+/** Who sent a message to a rollup that logs contracts, but not wallets, under an alias. May cost a lookup. */
+export async function senderOf(from: string, to: string, tx: Event["tx"]): Promise<string> {
+  if (from === to || unalias(from) === to) return to;
+  return (await tx()).from === from ? from : unalias(from);
+}
 
 export const ERC20_TRANSFER = "event Transfer(address indexed from, address indexed to, uint256 value)";
 
@@ -108,3 +128,9 @@ export const tokensIn = (options: TokenOptions = {}): Rule => tokenRule("to", op
 
 /** ERC-20 transfers from the address are withdrawals. */
 export const tokensOut = (options: TokenOptions = {}): Rule => tokenRule("from", options);
+
+/** ERC-20 transfers to the address are deposits, and those from it withdrawals. */
+export const escrow = (options: TokenOptions = {}): Rule[] => [tokensIn(options), tokensOut(options)];
+
+/** The sibling just before the event, if it is an ERC-20 transfer. A `witness` has to watch for it. */
+export const transferBefore = (event: Event) => decodeLogs(ERC20_TRANSFER, logsBefore(event).slice(0, 1))[0];
