@@ -8,4 +8,6 @@ export default {
   globalTeardown: "./test/support/global-teardown.js",
   testTimeout: 120_000,
   maxWorkers: 2,
+  // Seeds of the simulation that run at once. Each has two workers and its own servers.
+  maxConcurrency: 3,
 };

@@ -1,5 +1,5 @@
 import assert from "node:assert";
-import { chmodSync, existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { freePort } from "../../src/local/ports.js";
@@ -41,8 +41,11 @@ export async function temporaryServers() {
     folder,
     postgres,
     temporal,
-    async discard() {
+    async discard(keepLogsIn?: string) {
       await Promise.all([temporal.daemon.kill(), servers.stop()]);
+      for (const log of keepLogsIn ? ["postgres.log", "temporal.log"] : []) {
+        copyFileSync(join(folder, log), join(String(keepLogsIn), log));
+      }
       deleteData(folder);
     },
   };
