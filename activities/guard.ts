@@ -17,20 +17,31 @@ const kindOf = (error: unknown): FaultKind =>
   error instanceof Fault ? error.kind : error instanceof InputError ? "misconfigured" : "unavailable";
 
 /** Runs an activity's work with heartbeats, and turns its error into a typed failure that holds no secret. */
-export async function guarded<T>(services: Services, stream: StreamKey | undefined, work: (run: Run) => Promise<T>): Promise<T> {
+export async function guarded<T>(
+  services: Services,
+  stream: StreamKey | undefined,
+  work: (run: Run) => Promise<T>,
+): Promise<T> {
   const context = Context.current();
   const progress: Progress = {};
   const ended = new AbortController();
   const beat = () => context.heartbeat(progress);
   const heartbeats = setInterval(beat, HEARTBEAT_MS);
   try {
-    return await Promise.race([work({ signal: ended.signal, report: (news) => Object.assign(progress, news) }), context.cancelled]);
+    return await Promise.race([
+      work({ signal: ended.signal, report: (news) => Object.assign(progress, news) }),
+      context.cancelled,
+    ]);
   } catch (error) {
     if (context.cancellationSignal.aborted) throw error;
     const [kind, message, block] = [kindOf(error), explain(error), progress.block];
     if (kind !== "paused") {
       const subject = stream ? spellStream(stream) : context.info.activityType;
-      warnOnce(`${subject} ${kind}`, { ...stream, activity: context.info.activityType, block, kind, error: message }, "work failed");
+      warnOnce(
+        `${subject} ${kind}`,
+        { ...stream, activity: context.info.activityType, block, kind, error: message },
+        "work failed",
+      );
       // A mistyped range is no fault of the stream's. And it may be the database that is down.
       if (stream && !(error instanceof InputError)) {
         await reportFailure(services.sql, stream, { kind, message, position: block }).catch(() => undefined);

@@ -17,7 +17,12 @@ interface Carried {
 /** The backfill ends once its range is stored. What it read above finality is another workflow's to read again. */
 async function settleLater(stream: StreamKey, range: Range): Promise<void> {
   try {
-    await startChild(settle, { workflowId: settleId(stream, range), args: [stream, range], parentClosePolicy: "ABANDON", cancellationType: "ABANDON" });
+    await startChild(settle, {
+      workflowId: settleId(stream, range),
+      args: [stream, range],
+      parentClosePolicy: "ABANDON",
+      cancellationType: "ABANDON",
+    });
   } catch (error) {
     if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
   }
@@ -31,7 +36,11 @@ export async function backfill(order: BackfillOrder, carried?: Carried): Promise
   const supervisor = new Supervisor({
     stream,
     status,
-    details: () => ({ Blocks: status.range && spellRange(status.range), "Blocks left": status.left, "Transfers added": status.added }),
+    details: () => ({
+      Blocks: status.range && spellRange(status.range),
+      "Blocks left": status.left,
+      "Transfers added": status.added,
+    }),
     fatal: ["misconfigured", "history-gone"],
     ignoresPause: isRepair,
   });

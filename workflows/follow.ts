@@ -9,11 +9,17 @@ import { type Trail, walk } from "./walk.js";
 /** Keeps one stream at its chain's head, for ever. PostgreSQL holds its place, so a new run needs only its name. */
 export async function follow({ stream, from }: FollowOrder, lastError?: string): Promise<void> {
   const status: FollowStatus = { phase: "starting", isPaused: false, lastError };
-  const lag = () => (status.head === undefined ? undefined : `${Math.max(0, status.head - (status.cursor ?? 0))} blocks`);
+  const lag = () =>
+    status.head === undefined ? undefined : `${Math.max(0, status.head - (status.cursor ?? 0))} blocks`;
   const supervisor = new Supervisor({
     stream,
     status,
-    details: () => ({ Cursor: status.cursor, Head: status.head, Lag: lag(), Live: "see the heartbeat under Pending Activities" }),
+    details: () => ({
+      Cursor: status.cursor,
+      Head: status.head,
+      Lag: lag(),
+      Live: "see the heartbeat under Pending Activities",
+    }),
   });
   const startAt = (bound: FollowOrder["from"]) => {
     from = bound;
@@ -27,7 +33,7 @@ export async function follow({ stream, from }: FollowOrder, lastError?: string):
     const plan = await activities().planFollow({ stream, from: asked });
     if (from === asked) from = undefined;
     note(plan);
-    supervisor.progressed();
+    supervisor.show();
     if (plan.isPaused) return false;
     if (plan.todo.length > 0) {
       const trail: Trail = { todo: plan.todo };
@@ -37,8 +43,12 @@ export async function follow({ stream, from }: FollowOrder, lastError?: string):
         supervisor.progressed();
       });
     } else {
-      supervisor.show({ phase: "following" });
-      note(await activities({ taskQueue: HEAD_QUEUE, summary: `from ${plan.cursor + 1}` }).followHead(stream));
+      // A stream shows as following only once it has reached the head.
+      const untilCaughtUp = status.phase !== "following" || status.error !== undefined;
+      const head = activities({ taskQueue: HEAD_QUEUE, summary: `from ${plan.cursor + 1}` });
+      const report = await head.followHead({ stream, untilCaughtUp });
+      note(report);
+      status.phase = report.cursor >= report.head ? "following" : "catching-up";
       supervisor.progressed();
     }
     return false;

@@ -2,7 +2,8 @@ import { executeChild } from "@temporalio/workflow";
 import { ROLLUPS_ID } from "../src/model/names.js";
 import { activities } from "./activities.js";
 
-const patient = () => activities({ startToCloseTimeout: "12 hours", retry: { initialInterval: "10s", maximumAttempts: 5 } });
+const patient = () =>
+  activities({ startToCloseTimeout: "12 hours", retry: { initialInterval: "10s", maximumAttempts: 5 } });
 
 export async function hourlyRollup(): Promise<void> {
   await Promise.all([patient().rollUpHour(), patient().raiseAlerts()]);

@@ -27,7 +27,10 @@ function faultOf(error: ActivityFailure): FaultKind {
 /** What an operator typed into the Temporal UI as the signal's input. */
 function pauseOf(input: unknown): { by: string; reason?: string } {
   const { by, reason } = (typeof input === "object" ? (input ?? {}) : { reason: input }) as Record<string, unknown>;
-  return { by: typeof by === "string" ? by : "Temporal signal", reason: typeof reason === "string" ? reason : undefined };
+  return {
+    by: typeof by === "string" ? by : "Temporal signal",
+    reason: typeof reason === "string" ? reason : undefined,
+  };
 }
 
 interface Duties {
@@ -53,10 +56,14 @@ export class Supervisor {
     // One at a time, so that they reach PostgreSQL in the order in which they were sent.
     const command = async (pause?: ReturnType<typeof pauseOf>) => {
       const summary = pause ? "pause" : "resume";
-      await (this.#commands = this.#commands.then(() => activities({ summary, retry: { maximumInterval: "2s" } }).setPause(stream, pause)));
+      await (this.#commands = this.#commands.then(() =>
+        activities({ summary, retry: { maximumInterval: "2s" } }).setPause(stream, pause),
+      ));
       this.#checkPause();
     };
-    setHandler(pauseSignal, (input) => command(pauseOf(input)), { description: `Pause ${spellStream(stream)}. Input: a reason.` });
+    setHandler(pauseSignal, (input) => command(pauseOf(input)), {
+      description: `Pause ${spellStream(stream)}. Input: a reason.`,
+    });
     setHandler(resumeSignal, () => command(), { description: `Resume ${spellStream(stream)}.` });
     setHandler(refreshSignal, () => this.#checkPause(), { description: "Read the pause from PostgreSQL again." });
     setHandler(statusQuery, () => status, { description: "Where the run stands, and its last error." });
@@ -79,11 +86,20 @@ export class Supervisor {
     const state = status.isPaused ? "paused" : status.error ? "failing" : status.phase;
     if (state !== this.#state) {
       const values = { Bridge: stream.bridge, Chain: stream.chain, State: (this.#state = state) };
-      upsertSearchAttributes(Object.entries(values).map(([name, value]) => ({ key: { name, type: "KEYWORD" }, value })));
+      upsertSearchAttributes(
+        Object.entries(values).map(([name, value]) => ({ key: { name, type: "KEYWORD" as const }, value })),
+      );
     }
     const error = status.lastError && `\`${status.lastError.replaceAll("`", "'")}\``;
-    const lines = Object.entries({ State: state, ...details(), "Last error": error ?? "none", "As of": new Date().toISOString() });
-    setCurrentDetails(lines.flatMap(([label, value]) => (value === undefined ? [] : `- **${label}:** ${value}`)).join("\n"));
+    const lines = Object.entries({
+      State: state,
+      ...details(),
+      "Last error": error ?? "none",
+      "As of": new Date().toISOString(),
+    });
+    setCurrentDetails(
+      lines.flatMap(([label, value]) => (value === undefined ? [] : `- **${label}:** ${value}`)).join("\n"),
+    );
   }
 
   /** Notes that work has succeeded. */

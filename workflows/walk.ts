@@ -15,7 +15,11 @@ export interface Trail {
 }
 
 /** Reads the trail's ranges, one activity a chunk and several in flight. It stops early when the history is long. */
-export async function walk(order: Pick<ChunkOrder, "stream" | "isRepair">, trail: Trail, onChunk: (done: ChunkDone) => void): Promise<void> {
+export async function walk(
+  order: Pick<ChunkOrder, "stream" | "isRepair">,
+  trail: Trail,
+  onChunk: (done: ChunkDone) => void,
+): Promise<void> {
   const inFlight = new Map<Range, Promise<void>>();
   const failures: unknown[] = [];
   const untaken = () => trail.todo.flatMap((range) => gaps(range, union([...inFlight.keys()])));
@@ -40,7 +44,8 @@ export async function walk(order: Pick<ChunkOrder, "stream" | "isRepair">, trail
     if (next && hasRoom && failures.length === 0 && !workflowInfo().continueAsNewSuggested) {
       // Chunks shrink towards the end, so that the last ones finish together.
       const share = Math.ceil(totalSize(free) / CHUNKS_IN_FLIGHT);
-      const size = pace === undefined ? FIRST_CHUNK : Math.min(pace * STEPS_A_CHUNK, Math.max(share, Math.ceil(pace / 2)));
+      const size =
+        pace === undefined ? FIRST_CHUNK : Math.min(pace * STEPS_A_CHUNK, Math.max(share, Math.ceil(pace / 2)));
       const range = { from: next.from, to: Math.min(next.to, next.from + size - 1) };
       inFlight.set(range, read(range));
     } else if (inFlight.size > 0) await Promise.race(inFlight.values());

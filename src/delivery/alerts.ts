@@ -4,7 +4,15 @@ import { log } from "../runtime/log.js";
 import { guardUrl } from "../runtime/secrets.js";
 import type { Settings } from "../runtime/settings.js";
 import type { Sql } from "../store/database.js";
-import { claimNotices, closeIncidents, type IncidentKind, type Notice, openIncidents, releaseNotices, unresolvedIncidents } from "../store/incidents.js";
+import {
+  claimNotices,
+  closeIncidents,
+  type IncidentKind,
+  type Notice,
+  openIncidents,
+  releaseNotices,
+  unresolvedIncidents,
+} from "../store/incidents.js";
 import { streamStatuses } from "../store/status.js";
 import { lingers, troublesOf } from "./troubles.js";
 
@@ -23,13 +31,18 @@ const TITLES: Record<IncidentKind, string> = {
 const quoted = (text: string) => `\`${oneLine(text, 400).replaceAll("`", "'")}\``;
 
 const lineOf = ({ kind, subject, message, told }: Notice) =>
-  told === "opened" ? `**${TITLES[kind]}**: ${quoted(subject)} ${quoted(message)}` : `**Recovered** (${TITLES[kind].toLowerCase()}): ${quoted(subject)}`;
+  told === "opened"
+    ? `**${TITLES[kind]}**: ${quoted(subject)} ${quoted(message)}`
+    : `**Recovered** (${TITLES[kind].toLowerCase()}): ${quoted(subject)}`;
 
 /** One message, however many streams a dead chain takes with it. */
 export function messageOf(notices: readonly Notice[]): string {
   const lines = notices.map(lineOf);
   const withRest = (count: number) =>
-    [...lines.slice(0, count), ...(count < lines.length ? [`… and ${lines.length - count} more: see \`bridgeflow status\`.`] : [])].join("\n");
+    [
+      ...lines.slice(0, count),
+      ...(count < lines.length ? [`… and ${lines.length - count} more: see \`bridgeflow status\`.`] : []),
+    ].join("\n");
   let count = Math.min(lines.length, 40);
   while (withRest(count).length > MOST_CHARACTERS) count--;
   return withRest(count);
@@ -47,8 +60,13 @@ export async function raiseAlerts(sql: Sql, { DISCORD_WEBHOOK, ALERT_AFTER_SECON
   const statuses = await streamStatuses(sql, { totals: false });
   const troubles = troublesOf(statuses, ALERT_AFTER_SECONDS);
   const present = new Set(troubles.map(({ kind, subject }) => `${kind} ${subject}`));
-  const over = open.filter((incident) => !present.has(`${incident.kind} ${incident.subject}`) && !lingers(incident, statuses));
-  await closeIncidents(sql, over.map(({ id }) => id));
+  const over = open.filter(
+    (incident) => !present.has(`${incident.kind} ${incident.subject}`) && !lingers(incident, statuses),
+  );
+  await closeIncidents(
+    sql,
+    over.map(({ id }) => id),
+  );
   await openIncidents(sql, troubles);
 
   const notices = await claimNotices(sql);

@@ -16,7 +16,11 @@ function troublesOfStream(status: StreamStatus, patience: number): Trouble[] {
     troubles.push({ kind: "failing", subject, message: `${lastError.kind}${where}: ${lastError.message}` });
   }
   if (state === "stalled") {
-    troubles.push({ kind: "stalled", subject, message: `no progress after block ${cursor ?? "?"}. Is its workflow running?` });
+    troubles.push({
+      kind: "stalled",
+      subject,
+      message: `no progress after block ${cursor ?? "?"}. Is its workflow running?`,
+    });
   }
   if (quarantined > 0) {
     const message = `${counted(quarantined, "event")} could not be mapped. See the view bridges.quarantined.`;
@@ -28,7 +32,10 @@ function troublesOfStream(status: StreamStatus, patience: number): Trouble[] {
 /** What on-call should know of now. A fault counts once it has lasted `patience` seconds. */
 export function troublesOf(statuses: readonly StreamStatus[], patience: number): Trouble[] {
   const troubles = statuses.flatMap((status) => troublesOfStream(status, patience));
-  for (const [chain, streams] of groupBy(statuses.filter(({ state }) => state === "following"), (status) => status.chain)) {
+  for (const [chain, streams] of groupBy(
+    statuses.filter(({ state }) => state === "following"),
+    (status) => status.chain,
+  )) {
     const age = now() - Math.max(...streams.map(({ headTime }) => headTime ?? 0));
     const message = `its newest block is ${spellDuration(age)} old. The chain or its endpoints have stopped.`;
     if (age > OLD_HEAD) troubles.push({ kind: "old-head", subject: chain, message });
@@ -45,5 +52,10 @@ export function troublesOf(statuses: readonly StreamStatus[], patience: number):
 export function lingers({ kind, subject }: Trouble, statuses: readonly StreamStatus[]): boolean {
   const state = statuses.find((status) => spellStream(status) === subject)?.state;
   if (kind === "prices" || kind === "quarantine" || kind === "old-head") return false;
-  return state === "failing" || state === "stalled" || state === "paused" || (kind === "deep-reorg" && state === "catching-up");
+  return (
+    state === "failing" ||
+    state === "stalled" ||
+    state === "paused" ||
+    (kind === "deep-reorg" && state === "catching-up")
+  );
 }

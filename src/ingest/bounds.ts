@@ -28,7 +28,9 @@ export async function rangeBetween(source: Source, from: Bound, to: Bound): Prom
   const [first, head] = await Promise.all([firstPosition(source, from), headFor(source, to)]);
   if ("time" in to) return { from: first, to: (await positionAt(source, to.time, head)) - 1 };
   if (to.block > head.position) {
-    throw new InputError(`Block ${to.block} is past the head, which is ${head.position}. End the range earlier, or use \`follow\`.`);
+    throw new InputError(
+      `Block ${to.block} is past the head, which is ${head.position}. End the range earlier, or use \`follow\`.`,
+    );
   }
   return { from: first, to: to.block };
 }

@@ -27,7 +27,8 @@ export async function readChunk(services: Services, order: ChunkOrder, run: Run)
   const done: ChunkDone = { next: range.from, pace: order.pace ?? FIRST_PACE, added: 0, removed: 0, quarantined: 0 };
 
   async function step(): Promise<void> {
-    if (!isRepair && (await services.isPaused(ingest.stream.id))) throw new Fault("paused", `${spellStream(order.stream)} is paused`);
+    if (!isRepair && (await services.isPaused(ingest.stream.id)))
+      throw new Fault("paused", `${spellStream(order.stream)} is paused`);
     const tip = await ingest.source.tip();
     const rest = { from: done.next, to: range.to };
     const [gap] = isRepair ? [rest] : unread(ingest.stream, rest, tip.finalized);
@@ -44,7 +45,7 @@ export async function readChunk(services: Services, order: ChunkOrder, run: Run)
     done.quarantined += fetched.reading.quarantined.length;
   }
 
-  for (let conflicts = 0; done.next <= range.to && (done.next === range.from || performance.now() < deadline); ) {
+  for (let conflicts = 0; done.next <= range.to && (done.next === range.from || performance.now() < deadline);) {
     try {
       await inTurn(step);
       conflicts = 0;

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { fingerprintOf } from "../model/checkpoints.js";
-import type { HeadReport } from "../model/orders.js";
+import type { HeadOrder, HeadReport } from "../model/orders.js";
 import { gaps, type Range, totalSize, union } from "../model/ranges.js";
-import { cursorOf, type StreamKey, type Tip, unread } from "../model/stream.js";
+import { cursorOf, type Tip, unread } from "../model/stream.js";
 import { reportHead } from "../store/streams.js";
 import { type Fetched, Ingest, isOutdated } from "./ingest.js";
 import { FIRST_PACE, nextPace } from "./pace.js";
@@ -17,7 +17,8 @@ const MOST_CONFLICTS = 10;
 /** With more than this to read below finality, several chunks at a time are quicker. */
 export const FAR_BEHIND = 5000;
 
-const isEmpty = ({ reading, evidence }: Fetched) => !evidence && reading.transfers.length + reading.quarantined.length === 0;
+const isEmpty = ({ reading, evidence }: Fetched) =>
+  !evidence && reading.transfers.length + reading.quarantined.length === 0;
 
 class Follower {
   /** Empty blocks that have been read and not yet written. */
@@ -65,7 +66,7 @@ class Follower {
     const head = tip.head.position;
     this.run.report({ block: this.cursor + 1, cursor: this.cursor, head, lagBlocks: Math.max(0, head - this.cursor) });
     const isDone = isCaughtUp && !due();
-    if (!this.#held && performance.now() - this.#reportedAt > (isDone && gap ? QUIET_MS / 3 : QUIET_MS)) {
+    if (!this.#held && performance.now() - this.#reportedAt > QUIET_MS) {
       await reportHead(this.ingest.sql, this.ingest.stream.id, tip.head, isDone);
       this.#reportedAt = performance.now();
     }
@@ -94,7 +95,11 @@ class Follower {
   async #fetch(range: Range, tip: Tip): Promise<Fetched> {
     this.run.report({ block: range.from });
     const startedAt = performance.now();
-    const fetched = await this.ingest.fetch({ from: range.from, to: Math.min(range.to, range.from + this.#pace - 1) }, tip, this.#anchor(tip));
+    const fetched = await this.ingest.fetch(
+      { from: range.from, to: Math.min(range.to, range.from + this.#pace - 1) },
+      tip,
+      this.#anchor(tip),
+    );
     this.#pace = nextPace(this.#pace, fetched.reading, performance.now() - startedAt);
     return fetched;
   }
@@ -112,21 +117,27 @@ class Follower {
 }
 
 /** Keeps a stream at the head, until it is paused, falls far behind, or has run for long enough. */
-export async function followHead(services: Services, key: StreamKey, run: Run): Promise<HeadReport> {
-  const ingest = await Ingest.open(services, key, { urgent: true, signal: run.signal });
+export async function followHead(
+  services: Services,
+  { stream, untilCaughtUp }: HeadOrder,
+  run: Run,
+): Promise<HeadReport> {
+  const ingest = await Ingest.open(services, stream, { urgent: true, signal: run.signal });
   const follower = new Follower(ingest, run);
   const deadline = performance.now() + LIFE_MS * (0.8 + 0.4 * Math.random());
   const leave = ingest.reader.follow();
   try {
-    let tip = await ingest.source.tip();
-    for (let conflicts = 0; ; ) {
+    for (let tip = await ingest.source.tip(), conflicts = 0; ;) {
       run.signal.throwIfAborted();
-      const isPaused = await services.isPaused(ingest.stream.id);
-      if (isPaused || ingest.stream.followFrom === undefined || follower.isFarBehind(tip) || performance.now() > deadline) {
-        return { isPaused, cursor: follower.cursor, head: tip.head.position };
-      }
+      const report = (isPaused = false) => ({ isPaused, cursor: follower.cursor, head: tip.head.position });
+      if (await services.isPaused(ingest.stream.id)) return report(true);
+      if (ingest.stream.followFrom === undefined || follower.isFarBehind(tip)) return report();
       try {
         const isDone = await follower.advance(tip);
+        if ((isDone && untilCaughtUp) || performance.now() > deadline) {
+          await follower.flush();
+          return report();
+        }
         conflicts = 0;
         tip = await ingest.source.tip(isDone ? tip : undefined);
       } catch (error) {

@@ -70,13 +70,21 @@ export class Ingest {
   async fetch(range: Range, tip: Tip, anchor = this.anchor(tip)): Promise<Fetched> {
     const reading = await this.reader.read(range, this.errand);
     const isRevision = within(reading.range, this.stream.seen).length > 0;
-    const [evidence] = await Promise.all([isRevision ? this.evidenceFor(reading) : undefined, this.checkFork(tip, anchor)]);
+    const [evidence] = await Promise.all([
+      isRevision ? this.evidenceFor(reading) : undefined,
+      this.checkFork(tip, anchor),
+    ]);
     return { reading, finalized: tip.finalized, evidence };
   }
 
   async commit({ reading, finalized, evidence }: Fetched): Promise<Written> {
     const { stream, manner } = this;
-    const priced = await priceTransfers(this.services, stream.chain, reading.transfers, PRICE_WAIT_MS[manner.urgent ? "urgent" : "patient"]);
+    const priced = await priceTransfers(
+      this.services,
+      stream.chain,
+      reading.transfers,
+      PRICE_WAIT_MS[manner.urgent ? "urgent" : "patient"],
+    );
     for (const event of reading.quarantined) event.error = redact(event.error);
     manner.signal?.throwIfAborted();
     const write = { stream, reading, finalized, isRepair: manner.isRepair ?? false, ...priced };
@@ -85,7 +93,11 @@ export class Ingest {
     const [event] = reading.quarantined;
     if (event) {
       const { bridge, chain } = stream;
-      warnOnce(spellStream(stream), { bridge, chain, block: event.position, error: event.error }, "events were quarantined");
+      warnOnce(
+        spellStream(stream),
+        { bridge, chain, block: event.position, error: event.error },
+        "events were quarantined",
+      );
     }
     return written;
   }

@@ -38,7 +38,10 @@ export async function planRange(services: Services, key: StreamKey, range: Range
   };
 }
 
-export async function startBackfill(services: Services, { stream, from, to, reindex }: BackfillOrder): Promise<{ range: Range; plan: Plan }> {
+export async function startBackfill(
+  services: Services,
+  { stream, from, to, reindex }: BackfillOrder,
+): Promise<{ range: Range; plan: Plan }> {
   const asked = await rangeBetween(services.sources.of(stream.chain), from, to);
   const range = { from: Math.max(asked.from, firstBlockOf(services, stream)), to: asked.to };
   if (reindex) await raiseEpoch(services.sql, (await loadStream(services.sql, stream)).id);
@@ -46,7 +49,10 @@ export async function startBackfill(services: Services, { stream, from, to, rein
 }
 
 /** Fixes where a follower begins, and lists what it should walk in chunks before it goes to the head. */
-export async function planFollow(services: Services, { stream: key, from }: FollowOrder): Promise<HeadReport & { todo: Range[] }> {
+export async function planFollow(
+  services: Services,
+  { stream: key, from }: FollowOrder,
+): Promise<HeadReport & { todo: Range[] }> {
   const { ingest, tip } = await openChecked(services, key);
   const { stream, source } = ingest;
   const head = tip.head.position;

@@ -1,6 +1,6 @@
 import { ensure } from "../model/collections.js";
 import type { StreamKey } from "../model/stream.js";
-import { hourOf } from "../model/time.js";
+import { END_OF_TIME, hourOf } from "../model/time.js";
 import type { Transfer } from "../model/transfer.js";
 import { valueOf } from "../model/value.js";
 import type { Needs, PriceList } from "../prices/pricer.js";
@@ -23,7 +23,12 @@ async function needsOf({ tokens }: Services, chain: string, hours: Map<string, S
 }
 
 /** Values transfers with the prices that come within `waitMs`. The rest are marked to be priced later. */
-export async function priceTransfers(services: Services, chain: string, transfers: readonly Transfer[], waitMs: number): Promise<Pick<Write, "rows" | "awaited">> {
+export async function priceTransfers(
+  services: Services,
+  chain: string,
+  transfers: readonly Transfer[],
+  waitMs: number,
+): Promise<Pick<Write, "rows" | "awaited">> {
   const hours = new Map<string, Set<number>>();
   for (const { token, time } of transfers) ensure(hours, token, () => new Set()).add(hourOf(time));
   const { needs, tokenAt } = await needsOf(services, chain, hours);
@@ -35,7 +40,11 @@ export async function priceTransfers(services: Services, chain: string, transfer
 
   const rows = transfers.map((transfer) => {
     const { id } = tokenAt(transfer.token);
-    return { transfer, tokenId: id, value: valueOf(transfer.amount, list.get(id)?.get(hourOf(transfer.time))?.perUnit) };
+    return {
+      transfer,
+      tokenId: id,
+      value: valueOf(transfer.amount, list.get(id)?.get(hourOf(transfer.time))?.perUnit),
+    };
   });
   const awaited = [...needs].flatMap(([{ id }, set]) =>
     [...set].flatMap((hour) => {
@@ -46,11 +55,13 @@ export async function priceTransfers(services: Services, chain: string, transfer
   return { rows, awaited };
 }
 
-const END_OF_TIME = 2 ** 40;
-
 /** Prices a stream's rows that have had no answer, and with `provisional` also those whose price may have changed. */
-export async function priceAwaited(services: Services, stream: StreamKey & { id: number }, { provisional = false, signal }: { provisional?: boolean; signal?: AbortSignal } = {}): Promise<void> {
-  for (let before = END_OF_TIME; ; ) {
+export async function priceAwaited(
+  services: Services,
+  stream: StreamKey & { id: number },
+  { provisional = false, signal }: { provisional?: boolean; signal?: AbortSignal } = {},
+): Promise<void> {
+  for (let before = END_OF_TIME; ;) {
     signal?.throwIfAborted();
     const awaited = await awaitedHours(services.bulkSql, stream.id, { provisional, before });
     if (awaited.length === 0) return;
@@ -65,7 +76,9 @@ export async function priceAwaited(services: Services, stream: StreamKey & { id:
       await services.pricer.fill(list, needs, { settle: provisional });
     } finally {
       // One token that cannot be described must not keep the others from their prices.
-      const prices = [...list].flatMap(([tokenId, byHour]) => [...byHour].map(([hour, price]) => ({ tokenId, hour, ...price })));
+      const prices = [...list].flatMap(([tokenId, byHour]) =>
+        [...byHour].map(([hour, price]) => ({ tokenId, hour, ...price })),
+      );
       await reprice(services.bulkSql, stream.id, prices);
     }
   }

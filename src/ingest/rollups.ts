@@ -10,7 +10,11 @@ import type { Services } from "./services.js";
 const RETRY_UNPRICED = 7 * DAY;
 
 /** Ingest keeps the totals right, so one that needs mending is news. */
-async function mend({ bulkSql }: Services, { streamId, bridge, chain, day }: StreamDay, hours: number[]): Promise<boolean> {
+async function mend(
+  { bulkSql }: Services,
+  { streamId, bridge, chain, day }: StreamDay,
+  hours: number[],
+): Promise<boolean> {
   const wasOff = await mendTotals(bulkSql, streamId, hours);
   if (wasOff) log.warn({ bridge, chain, day }, "totals differed from their rows and were recomputed");
   return wasOff;
@@ -43,7 +47,11 @@ interface Aggregation {
 }
 
 /** Recomputes the days that touch `window`, and builds the address totals of those that have closed. */
-export async function aggregate(services: Services, window: Window, options: Aggregation): Promise<{ days: number; mended: number }> {
+export async function aggregate(
+  services: Services,
+  window: Window,
+  options: Aggregation,
+): Promise<{ days: number; mended: number }> {
   const days = await daysIn(services.bulkSql, window, options);
   let mended = 0;
   for (const day of days) {

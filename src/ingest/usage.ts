@@ -10,15 +10,26 @@ export class UsageMeter {
   constructor(private readonly sql: Sql) {}
 
   readonly count: Meter = ({ chain, bridge, method, failed }) => {
-    const usage = ensure(this.#counts, `${chain} ${bridge} ${method}`, () => ({ chain, bridge, method, calls: 0, errors: 0 }));
+    const usage = ensure(this.#counts, `${chain} ${bridge} ${method}`, () => ({
+      chain,
+      bridge,
+      method,
+      calls: 0,
+      errors: 0,
+    }));
     usage.calls++;
     if (failed) usage.errors++;
   };
 
   async flush(): Promise<void> {
-    const counted = [...this.#counts.values()].filter(({ calls }) => calls > 0).map((usage) => [usage, { ...usage }] as const);
+    const counted = [...this.#counts.values()]
+      .filter(({ calls }) => calls > 0)
+      .map((usage) => [usage, { ...usage }] as const);
     if (counted.length === 0) return;
-    await addUsage(this.sql, counted.map(([, sent]) => sent));
+    await addUsage(
+      this.sql,
+      counted.map(([, sent]) => sent),
+    );
     for (const [usage, sent] of counted) {
       usage.calls -= sent.calls;
       usage.errors -= sent.errors;

@@ -26,6 +26,8 @@ export interface Differences {
   reorged: StoredTransfer[];
   /** The adapter now makes something else of their logs, or no longer reads them. */
   dropped: StoredTransfer[];
+  /** The reading lacks some of their transaction's logs. They stay. */
+  unseen: StoredTransfer[];
 }
 
 type Located = Pick<Place, "position" | "txHash" | "origin" | "ordinal">;
@@ -85,7 +87,8 @@ export function compare(stored: readonly StoredTransfer[], evidence: Evidence): 
     const group = groupOf(transfer);
     return !partial.has(group) && !unmatched.get(`${group} ${contentOf(transfer)}`)?.shift();
   });
-  return { added, reorged, dropped: [...unmatched.values()].flat() };
+  const unseen = standing.filter((row) => partial.has(groupOf(row)));
+  return { added, reorged, dropped: [...unmatched.values()].flat(), unseen };
 }
 
 /** The quarantined events that a new reading has the last word on. */

@@ -19,4 +19,5 @@ export const spellBound = (bound: Bound): string => ("block" in bound ? String(b
 export const backfillId = ({ stream, from, to, reindex }: BackfillOrder): string =>
   `backfill/${stream.bridge}/${stream.chain}/${spellBound(from)}-${spellBound(to)}${reindex ? "/reindex" : ""}`;
 
-export const settleId = ({ bridge, chain }: StreamKey, range: Range): string => `settle/${bridge}/${chain}/${spellRange(range)}`;
+export const settleId = ({ bridge, chain }: StreamKey, range: Range): string =>
+  `settle/${bridge}/${chain}/${spellRange(range)}`;

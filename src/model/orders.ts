@@ -33,6 +33,11 @@ export interface Plan {
   isPriced: boolean;
 }
 
+export interface HeadOrder {
+  stream: StreamKey;
+  untilCaughtUp: boolean;
+}
+
 export interface HeadReport {
   isPaused: boolean;
   cursor: number;

@@ -2,6 +2,7 @@
 export const MINUTE = 60;
 export const HOUR = 3600;
 export const DAY = 86_400;
+export const END_OF_TIME = 100_000_000_000;
 
 /** From `from` up to, but not including, `to`. */
 export interface Window {

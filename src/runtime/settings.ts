@@ -37,7 +37,7 @@ const schema = z.object({
 
 export type Settings = z.infer<typeof schema> & {
   /** Each `<CHAIN>_RPC`, by its own name. */
-  endpoints: Partial<Record<string, string[]>>;
+  endpoints: Partial<Record<string, readonly string[]>>;
   /** Each `<CHAIN>_EXPLORER_API`, by its own name: a URL, or `none`. */
   explorers: Partial<Record<string, string>>;
 };

@@ -19,7 +19,10 @@ export function temporalClient(): Client {
 }
 
 export const unreachable = (error: unknown): Fault =>
-  new Fault("unavailable", `Temporal does not answer at ${temporalConfig().options.address} (${explain(error)}). Start it, or correct TEMPORAL_ADDRESS.`);
+  new Fault(
+    "unavailable",
+    `Temporal does not answer at ${temporalConfig().options.address} (${explain(error)}). Start it, or correct TEMPORAL_ADDRESS.`,
+  );
 
 export async function ensureConnected(client: Client): Promise<void> {
   await client.connection.ensureConnected().catch((error: unknown) => {

@@ -19,10 +19,12 @@ const startOptions = (workflowId: string, stream?: StreamKey) => ({
   workflowIdConflictPolicy: "USE_EXISTING" as const,
   // After a crash, a workflow task is handed out again this soon.
   workflowTaskTimeout: "5s" as const,
-  typedSearchAttributes: Object.entries(stream ? { Bridge: stream.bridge, Chain: stream.chain } : {}).map(([name, value]) => ({
-    key: { name, type: "KEYWORD" as const },
-    value,
-  })),
+  typedSearchAttributes: Object.entries(stream ? { Bridge: stream.bridge, Chain: stream.chain } : {}).map(
+    ([name, value]) => ({
+      key: { name, type: "KEYWORD" as const },
+      value,
+    }),
+  ),
 });
 
 const keyOf = ({ bridge, chain }: StreamKey): StreamKey => ({ bridge, chain });
@@ -36,7 +38,7 @@ export class Control {
 
   /** Leaves a running follower as it is, unless it is given a new start. */
   async follow(streams: readonly StreamKey[], from?: FollowOrder["from"]): Promise<WorkflowHandle[]> {
-    const handles = await pLimit(AT_ONCE).map(streams.map(keyOf), (stream) => {
+    const handles = await pLimit(AT_ONCE).map(streams.map(keyOf), (stream): Promise<WorkflowHandle> => {
       const options = { ...startOptions(followId(stream), stream), args: [{ stream }] satisfies [FollowOrder] };
       if (!from) return this.client.workflow.start("follow", options);
       return this.client.workflow.signalWithStart("follow", { ...options, signal: "startAt", signalArgs: [from] });
@@ -48,7 +50,10 @@ export class Control {
   /** Reattaches if the same backfill is running. */
   backfill(order: BackfillOrder): Promise<BackfillHandle> {
     const args: [BackfillOrder] = [{ ...order, stream: keyOf(order.stream) }];
-    return this.client.workflow.start<typeof workflows.backfill>("backfill", { ...startOptions(backfillId(order), order.stream), args });
+    return this.client.workflow.start<typeof workflows.backfill>("backfill", {
+      ...startOptions(backfillId(order), order.stream),
+      args,
+    });
   }
 
   /** The ids of the streams' running workflows of these types. */
@@ -71,7 +76,10 @@ export class Control {
    * Pauses streams, or resumes them when `pause` is undefined. PostgreSQL owns the pause, so it holds
    * even if the workflows cannot be told: they look again within a minute.
    */
-  async setPause(streams: readonly StreamKey[], pause: Pause | undefined): Promise<{ changed: StreamKey[]; wereTold: boolean }> {
+  async setPause(
+    streams: readonly StreamKey[],
+    pause: Pause | undefined,
+  ): Promise<{ changed: StreamKey[]; wereTold: boolean }> {
     const changed = await setPause(this.sql, streams, pause);
     const tell = async () => {
       await this.client.connection.ensureConnected();
@@ -79,7 +87,10 @@ export class Control {
       await pLimit(AT_ONCE).map(ids, (id) => this.#ifRunning(id, (handle) => handle.signal("refresh")));
       return true;
     };
-    return { changed, wereTold: await this.client.withDeadline(Date.now() + SIGNAL_DEADLINE_MS, tell).catch(() => false) };
+    return {
+      changed,
+      wereTold: await this.client.withDeadline(Date.now() + SIGNAL_DEADLINE_MS, tell).catch(() => false),
+    };
   }
 
   /** `rollups` always runs, so without it Temporal is new or was wiped, and what PostgreSQL follows is started again. */
@@ -89,7 +100,10 @@ export class Control {
     await registerSearchAttributes(this.client);
     const streams = await followedStreams(this.sql);
     await this.follow(streams);
-    await this.client.workflow.start("rollups", { ...startOptions(ROLLUPS_ID), staticSummary: "Holds the hourly and daily crons" });
+    await this.client.workflow.start("rollups", {
+      ...startOptions(ROLLUPS_ID),
+      staticSummary: "Holds the hourly and daily crons",
+    });
     return streams.length;
   }
 

@@ -34,6 +34,7 @@ export function startChores(services: Services, client: Client, signal: AbortSig
   const control = new Control(client, services.sql);
   repeat("restore", 5, async () => {
     const restored = await control.restore();
-    if (restored) log.info({ streams: restored }, "Temporal had no record of the followed streams, so they were started again");
+    if (restored)
+      log.info({ streams: restored }, "Temporal had no record of the followed streams, so they were started again");
   });
 }

@@ -29,7 +29,13 @@ function forward({ message, meta }: LogEntry): void {
   warnOnce(text.slice(0, 40), { workflowId, detail: text, error: error && explain(error) }, "Temporal warns");
 }
 
-export async function startWorker({ settings, registry }: { settings: Settings; registry: Registry }): Promise<RunningWorker> {
+export async function startWorker({
+  settings,
+  registry,
+}: {
+  settings: Settings;
+  registry: Registry;
+}): Promise<RunningWorker> {
   Runtime.install({
     logger: new DefaultLogger("WARN", forward),
     shutdownSignals: [],
@@ -40,7 +46,12 @@ export async function startWorker({ settings, registry }: { settings: Settings; 
     throw unreachable(error);
   });
   const services = createServices(settings, registry);
-  const common = { connection, namespace, activities: createActivities(services), maxConcurrentActivityTaskExecutions: SLOTS };
+  const common = {
+    connection,
+    namespace,
+    activities: createActivities(services),
+    maxConcurrentActivityTaskExecutions: SLOTS,
+  };
   const workers = await Promise.all([
     Worker.create({
       ...common,

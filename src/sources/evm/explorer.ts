@@ -9,7 +9,7 @@ import { NATIVE } from "../../model/transfer.js";
 import { explorerSetting, type Settings } from "../../runtime/settings.js";
 import { ExplorerApi, Pace } from "./explorer-api.js";
 import { originOf } from "./filters.js";
-import type { Findings } from "./mapping.js";
+import type { Findings } from "../../model/stream.js";
 import { transferOf } from "./movements.js";
 
 /** The chains that Etherscan serves. Any other needs a setting of its own. */

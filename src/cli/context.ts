@@ -1,0 +1,31 @@
+import { InputError } from "../model/fault.js";
+import { log } from "../runtime/log.js";
+import { explain, siteOf } from "../runtime/secrets.js";
+import { databaseUrl, readSettings, type Settings } from "../runtime/settings.js";
+import { connect, type Database } from "../store/database.js";
+import { checkSchema } from "../store/migrate.js";
+
+export function loadSettings(): Settings {
+  const settings = readSettings();
+  log.level = settings.LOG_LEVEL;
+  return settings;
+}
+
+/** Connects, and refuses a schema that is not this program's unless it is about to be migrated. */
+export async function openDatabase(settings: Settings, { isMigrating = false } = {}): Promise<Database> {
+  const url = databaseUrl(settings);
+  const sql = connect(url, { connections: 4 });
+  await sql`select`.catch((error: unknown) => {
+    throw new InputError(
+      `PostgreSQL at ${siteOf(url)} cannot be used (${explain(error)}). Start it, or correct DB_URL.`,
+    );
+  });
+  if (!isMigrating) await checkSchema(sql);
+  return sql;
+}
+
+/** Settles at the first SIGTERM or Ctrl-C. */
+export const stopSignal = (): Promise<void> =>
+  new Promise((resolve) => {
+    for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => resolve());
+  });

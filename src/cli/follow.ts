@@ -1,0 +1,44 @@
+import { InputError } from "../model/fault.js";
+import { spellStream } from "../model/stream.js";
+import { counted } from "../model/text.js";
+import { loadRegistry } from "../registry/registry.js";
+import { bridgesNamed, selectStreams } from "../registry/selection.js";
+import { Control } from "../temporal/control.js";
+import { boundOf } from "./arguments.js";
+import { loadSettings, openDatabase } from "./context.js";
+import { askStatus, openTemporal } from "./temporal.js";
+
+interface Options {
+  all?: boolean;
+  chain?: string;
+  from?: number;
+  fromBlock?: number;
+}
+
+export default async function follow(names: string[], options: Options): Promise<void> {
+  const settings = loadSettings();
+  const registry = await loadRegistry();
+  const named = bridgesNamed(registry, names);
+  if (named.length > 0 === Boolean(options.all)) throw new InputError("Name the bridges to follow, or give --all.");
+  const retired = named.find((bridge) => bridge.retired);
+  if (retired)
+    throw new InputError(`${retired.name} is retired. Its history can still be read with \`bridgeflow backfill\`.`);
+
+  const streams = selectStreams(registry, names, options.chain).filter(
+    ({ bridge, chain }) =>
+      !registry.bridge(bridge).retired && (options.chain !== undefined || !registry.chain(chain).shutDown),
+  );
+  const [first] = streams;
+  if (!first) throw new InputError("No active bridge is read there. `bridgeflow list` shows each bridge's chains.");
+  if (options.fromBlock !== undefined && streams.some(({ chain }) => chain !== first.chain)) {
+    throw new InputError("A block number belongs to one chain. Add --chain, or give a time with --from.");
+  }
+
+  const from = boundOf("from", options.from, options.fromBlock);
+  const [sql, client] = await Promise.all([openDatabase(settings), openTemporal()]);
+  const [handle] = await new Control(client, sql).follow(streams, from);
+  if (handle) await askStatus(client, handle);
+  console.log(
+    `Following ${streams.length === 1 ? spellStream(first) : counted(streams.length, "stream")}. See \`bridgeflow status\`.`,
+  );
+}

@@ -1,0 +1,67 @@
+import { spellRange } from "../model/ranges.js";
+import { spellStream } from "../model/stream.js";
+import { DAY, isoOf, now, spellDuration } from "../model/time.js";
+import { type StreamStatus, streamStatuses } from "../store/status.js";
+import { loadSettings, openDatabase } from "./context.js";
+import { selected } from "./filter.js";
+import { table } from "./table.js";
+
+const GAPS_SHOWN = 3;
+
+const ago = (time: number) => `${spellDuration(Math.max(0, now() - time))} ago`;
+
+function notesOn({
+  state,
+  pause,
+  lastError,
+  gaps,
+  quarantined,
+  awaitingPricesSince,
+  polledAt,
+}: StreamStatus): string[] {
+  const notes = [];
+  if (pause) notes.push(`paused by ${pause.by} at ${isoOf(pause.at)}${pause.reason ? `: ${pause.reason}` : ""}`);
+  if (state === "stalled")
+    notes.push(`no worker has moved it${polledAt ? ` since ${isoOf(polledAt)}` : ""}. Is one running?`);
+  if (lastError && (state === "failing" || now() - lastError.at < DAY)) {
+    const { kind, block, at, message } = lastError;
+    notes.push(
+      `${state === "failing" ? "" : "recovered from "}${kind}${block === null ? "" : ` at block ${block}`}, ${ago(at)}: ${message}`,
+    );
+  }
+  if (gaps.length > 0)
+    notes.push(
+      `not read: blocks ${gaps.slice(0, GAPS_SHOWN).map(spellRange).join(", ")}${gaps.length > GAPS_SHOWN ? ", …" : ""}`,
+    );
+  if (quarantined > 0) notes.push("its quarantined events are in the view bridges.quarantined");
+  if (awaitingPricesSince !== null) notes.push(`transfers have waited for prices since ${isoOf(awaitingPricesSince)}`);
+  return notes;
+}
+
+export default async function status(
+  names: string[],
+  { chain, json }: { chain?: string; json?: boolean },
+): Promise<void> {
+  const statuses = await selected(await streamStatuses(await openDatabase(loadSettings())), names, chain);
+  if (json) return console.log(JSON.stringify(statuses, undefined, 2));
+  if (statuses.length === 0)
+    return console.log("No stream has run yet. Start one with `bridgeflow follow` or `bridgeflow backfill`.");
+  const titles = ["BRIDGE", "CHAIN", "STATE", "CURSOR", "LAG", "AGE", "GAPS", "TRANSFERS", "UNPRICED", "QUARANTINED"];
+  const rows = statuses.map((s) => {
+    const age = s.lagSeconds === null ? null : spellDuration(s.lagSeconds);
+    return [
+      s.bridge,
+      s.chain,
+      s.state,
+      s.cursor,
+      s.lagBlocks,
+      age,
+      s.gaps.length,
+      s.transfers,
+      s.unpriced,
+      s.quarantined,
+    ];
+  });
+  const notes = statuses.flatMap((each) => notesOn(each).map((note) => `${spellStream(each)}: ${note}`));
+  console.log([table(titles, rows), ...(notes.length > 0 ? ["", ...notes] : [])].join("\n"));
+}

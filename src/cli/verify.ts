@@ -1,0 +1,68 @@
+import { createServices } from "../ingest/services.js";
+import { type Verdict, verifyStream } from "../ingest/verify.js";
+import { InputError } from "../model/fault.js";
+import { type Range, spellRange } from "../model/ranges.js";
+import { spellStream } from "../model/stream.js";
+import { counted } from "../model/text.js";
+import { DAY, isoOf } from "../model/time.js";
+import { loadRegistry } from "../registry/registry.js";
+import { streamStatuses } from "../store/status.js";
+import { loadSettings, openDatabase } from "./context.js";
+import { selected } from "./filter.js";
+
+interface Options {
+  chain?: string;
+  samples: number;
+  fromBlock?: number;
+  toBlock?: number;
+  json?: boolean;
+}
+
+/** Each problem, with the command that mends it. */
+function problemsOf({ bridge, chain, gaps, wrongDays, mismatches, error }: Verdict): string[] {
+  const stream = `${bridge} --chain ${chain}`;
+  const backfill = ({ from, to }: Range) => `bridgeflow backfill ${stream} --from-block ${from} --to-block ${to}`;
+  const date = (day: number) => isoOf(day).slice(0, 10);
+  return [
+    ...gaps.map((gap) => `blocks ${spellRange(gap)} were never read: ${backfill(gap)}`),
+    ...wrongDays.map(
+      (day) =>
+        `the totals of ${date(day)} differ from its rows: bridgeflow aggregate ${stream} --from ${date(day)} --to ${date(day + DAY)}`,
+    ),
+    ...mismatches.map(
+      ({ range, missing, extra }) =>
+        `in blocks ${spellRange(range)} the store lacks ${counted(missing, "transfer")} and has ${extra} that the endpoint does not show: ${backfill(range)} --reindex`,
+    ),
+    ...(error ? [`samples could not be read: ${error}`] : []),
+  ];
+}
+
+export default async function verify(
+  names: string[],
+  { chain, samples, fromBlock = 0, toBlock = Infinity, json }: Options,
+): Promise<number> {
+  if (fromBlock > toBlock) throw new InputError("--from-block is after --to-block. Swap them.");
+  const settings = loadSettings();
+  const statuses = await selected(await streamStatuses(await openDatabase(settings), { totals: false }), names, chain);
+  // The first endpoint goes last, so that the samples are a second opinion wherever there is one.
+  const endpoints = Object.entries(settings.endpoints).map(
+    ([name, urls = []]) => [name, [...urls.slice(1), ...urls.slice(0, 1)]] as const,
+  );
+  const services = createServices({ ...settings, endpoints: Object.fromEntries(endpoints) }, await loadRegistry());
+
+  const verdicts = [];
+  for (const stream of statuses.filter(({ covered }) => covered.length > 0)) {
+    const verdict = await verifyStream(services, stream, { samples, blocks: { from: fromBlock, to: toBlock } });
+    verdicts.push(verdict);
+    if (json) continue;
+    const problems = problemsOf(verdict);
+    const checked = `${counted(verdict.daysChecked, "day")} of totals checked, ${counted(verdict.blocksSampled, "block")} read again`;
+    console.log(
+      `${spellStream(stream)}: ${problems.length > 0 ? counted(problems.length, "problem") : "ok"} (${checked})`,
+    );
+    for (const problem of problems) console.log(`  ${problem}`);
+  }
+  if (json) console.log(JSON.stringify(verdicts, undefined, 2));
+  else if (verdicts.length === 0) console.log("Nothing has been read there yet.");
+  return verdicts.some((verdict) => problemsOf(verdict).length > 0) ? 1 : 0;
+}
