@@ -1,3 +1,4 @@
+import { findLocalRun } from "../local/joining.js";
 import { InputError } from "../model/fault.js";
 import { log } from "../runtime/log.js";
 import { explain, siteOf } from "../runtime/secrets.js";
@@ -5,10 +6,18 @@ import { databaseUrl, readSettings, type Settings } from "../runtime/settings.js
 import { connect, type Database } from "../store/database.js";
 import { checkSchema } from "../store/migrate.js";
 
-export function loadSettings(): Settings {
+const joinLocalRun = await findLocalRun();
+
+export function ownSettings(): Settings {
   const settings = readSettings();
   log.level = settings.LOG_LEVEL;
   return settings;
+}
+
+/** The settings, which lead to the `dev` or `demo` that runs in this folder unless they name other servers. */
+export function loadSettings(): Settings {
+  joinLocalRun();
+  return ownSettings();
 }
 
 /** Connects, and refuses a schema that is not this program's unless it is about to be migrated. */

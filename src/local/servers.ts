@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { InputError } from "../model/fault.js";
 import type { Environment } from "../runtime/settings.js";
 import { claim } from "./claim.js";
 import { requireFree } from "./ports.js";
@@ -22,8 +23,17 @@ export interface LocalServers {
   stop(): Promise<void>;
 }
 
+function checkPorts({ postgres, temporal }: Wanted): void {
+  const ports = [postgres?.port, temporal?.port, temporal?.uiPort].filter((port) => port !== undefined);
+  const wrong = ports.find((port, i) => port < 1 || port > 65_535 || ports.indexOf(port) < i);
+  if (wrong !== undefined) {
+    throw new InputError(`Port ${wrong} cannot be used. Give each server a port of its own, from 1 to 65535.`);
+  }
+}
+
 /** Starts servers that keep their data in `path`: all of them, or none. */
 export async function startServers(path: string, wanted: Wanted, say: Say): Promise<LocalServers> {
+  checkPorts(wanted);
   const folder = resolve(path);
   const held = await claim(folder);
   const servers: LocalServers = {
@@ -46,6 +56,7 @@ export async function startServers(path: string, wanted: Wanted, say: Say): Prom
       await requireFree(wanted.temporal.uiPort, "Temporal's UI", "--ui-port");
       servers.temporal = await prepareTemporal({ folder, say, ...wanted.temporal });
       servers.environment.TEMPORAL_ADDRESS = servers.temporal.address;
+      servers.environment.TEMPORAL_CONFIG_FILE = servers.temporal.configFile;
     }
     await Promise.all([servers.postgres?.daemon.start(), servers.temporal?.daemon.start()]);
     return servers;

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BARE_ENVIRONMENT } from "./account.js";
 import { Daemon } from "./daemon.js";
@@ -9,6 +9,8 @@ export interface LocalTemporal {
   daemon: Daemon;
   address: string;
   uiUrl: string;
+  /** Stands in for the user's saved profile, which could add TLS, a key or another namespace. */
+  configFile: string;
 }
 
 interface Options {
@@ -22,6 +24,8 @@ interface Options {
 export async function prepareTemporal({ folder, port, uiPort, say }: Options): Promise<LocalTemporal> {
   const home = join(folder, "temporal");
   mkdirSync(home, { recursive: true, mode: 0o700 });
+  const configFile = join(home, "client.toml");
+  writeFileSync(configFile, '[profile.default]\nnamespace = "default"\n');
   const uiUrl = `http://${LOOPBACK}:${uiPort}`;
   const daemon = new Daemon({
     name: "Temporal",
@@ -39,5 +43,5 @@ export async function prepareTemporal({ folder, port, uiPort, say }: Options): P
         .then((reply) => reply.ok)
         .catch(() => false),
   });
-  return { daemon, address: `${LOOPBACK}:${port}`, uiUrl };
+  return { daemon, address: `${LOOPBACK}:${port}`, uiUrl, configFile };
 }

@@ -17,7 +17,10 @@ function expectSame(what: string, stored: Fact[], truth: Fact[]): void {
     const match = candidates.findIndex((fact) => Math.abs(fact.usd - usd) <= 1e-5 + usd * 1e-12);
     return match < 0 || !candidates.splice(match, 1);
   });
-  const sample = (facts: Fact[]) => ({ count: facts.length, first: facts.slice(0, 5).map((f) => `${f.key} $${f.usd}`) });
+  const sample = (facts: Fact[]) => ({
+    count: facts.length,
+    first: facts.slice(0, 5).map((f) => `${f.key} $${f.usd}`),
+  });
   const differences = { missing: sample(missing), unexpected: sample([...unmatched.values()].flat()) };
   expect({ [what]: differences }).toEqual({ [what]: { missing: sample([]), unexpected: sample([]) } });
 }

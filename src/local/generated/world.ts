@@ -62,5 +62,8 @@ export async function serveWorld(world: World): Promise<Listening & { environmen
     });
   const server = await listen(routes);
   const endpoints = chains.map(({ key }) => [rpcSetting(key), `${server.url}/rpc/${key}`] as const);
-  return { ...server, environment: { ...Object.fromEntries(endpoints), COINS_API: server.url } };
+  return {
+    ...server,
+    environment: { ...Object.fromEntries(endpoints), COINS_API: server.url, ETHERSCAN_API: server.url },
+  };
 }

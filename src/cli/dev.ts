@@ -1,0 +1,101 @@
+import { type Api, startApi } from "../api/server.js";
+import { adopt, configured, DEV_FOLDER, serverSettings } from "../local/joining.js";
+import { requireFree } from "../local/ports.js";
+import { type LocalServers, startServers } from "../local/servers.js";
+import type { StreamKey } from "../model/stream.js";
+import { loadRegistry } from "../registry/registry.js";
+import { siteOf } from "../runtime/secrets.js";
+import { databaseUrl } from "../runtime/settings.js";
+import type { Database } from "../store/database.js";
+import { migrate } from "../store/migrate.js";
+import { ensureConnected, registerSearchAttributes, temporalClient, temporalConfig } from "../temporal/client.js";
+import { Control } from "../temporal/control.js";
+import { startWorker } from "../worker/worker.js";
+import { openDatabase, ownSettings, stopSignal } from "./context.js";
+
+export interface Ports {
+  dbPort: number;
+  temporalPort: number;
+  uiPort: number;
+}
+
+const STARTER_BRIDGES = ["across", "celer", "circle"];
+const STARTER_CHAINS = ["ethereum", "arbitrum", "base"];
+const STARTER: StreamKey[] = STARTER_BRIDGES.flatMap((bridge) => STARTER_CHAINS.map((chain) => ({ bridge, chain })));
+
+/** All of bridgeflow in one process, with its servers beside it. */
+export class LocalRun {
+  readonly #stops: (() => Promise<unknown>)[] = [];
+  #fail: (error: unknown) => void = () => undefined;
+
+  /** Runs `start`, and goes on until Ctrl-C or until a part fails. Then it stops the parts, the last first. */
+  async until(start: () => Promise<void>): Promise<void> {
+    try {
+      await new Promise<void>((resolve, reject) => {
+        this.#fail = reject;
+        void stopSignal().then(resolve);
+        start().catch(reject);
+      });
+    } finally {
+      for (const stop of this.#stops.toReversed()) await stop();
+    }
+  }
+
+  /** Starts the servers that are not `given`. */
+  async startServers(folder: string, ports: Ports, given: ReturnType<typeof configured> = {}): Promise<LocalServers> {
+    const wanted = {
+      postgres: given.database ? undefined : { port: ports.dbPort },
+      temporal: given.temporal ? undefined : { port: ports.temporalPort, uiPort: ports.uiPort },
+    };
+    const servers = await startServers(folder, wanted, console.log);
+    this.#stops.push(() => servers.stop());
+    for (const server of [servers.postgres, servers.temporal]) if (server) server.daemon.onCrash = this.#fail;
+    return servers;
+  }
+
+  /** Migrates, and starts a worker and the API, on the servers that the settings now name. */
+  async startProduct(headers?: Record<string, string>): Promise<{ api: Api; sql: Database; control: Control }> {
+    const settings = ownSettings();
+    await requireFree(settings.PORT, "the API", "the setting PORT", settings.HOST);
+    const [registry, sql] = await Promise.all([loadRegistry(), openDatabase(settings, { isMigrating: true })]);
+    const client = temporalClient();
+    await Promise.all([migrate(sql), ensureConnected(client).then(() => registerSearchAttributes(client))]);
+
+    const api = await startApi({ settings, registry, headers });
+    this.#stops.push(() => api.stop());
+    const worker = await startWorker({ settings, registry });
+    this.#stops.push(() => worker.stop());
+    worker.ended.catch(this.#fail);
+    return { api, sql, control: new Control(client, sql) };
+  }
+}
+
+export function printAddresses(api: Api, { postgres, temporal }: LocalServers): void {
+  console.log(`
+  API          ${api.url}/docs
+  Volumes      ${api.url}/bridgevolume/all
+  Temporal     ${temporal?.uiUrl ?? `${temporalConfig().options.address}, from your settings`}
+  PostgreSQL   ${postgres?.psql ?? `${siteOf(databaseUrl(ownSettings()))}, from your settings`}
+
+Commands run in this folder, such as \`npx bridgeflow status\`, find these servers. Ctrl-C stops them and keeps the data.`);
+}
+
+export default async function dev({ starter, ...ports }: Ports & { starter?: boolean }): Promise<void> {
+  // A mistyped setting is reported before anything is started.
+  ownSettings();
+  const run = new LocalRun();
+  await run.until(async () => {
+    console.log(`Starting bridgeflow. Its local data is in ${DEV_FOLDER}.`);
+    const servers = await run.startServers(DEV_FOLDER, ports, configured());
+    adopt(servers.environment);
+    const { api, control } = await run.startProduct();
+    if (starter) await control.follow(STARTER);
+    servers.publish(serverSettings());
+    printAddresses(api, servers);
+    console.log(
+      starter
+        ? `Following ${STARTER_BRIDGES.join(", ")} on ${STARTER_CHAINS.join(", ")}. For history: \`npx bridgeflow backfill across --chain ethereum --from 1d\`.`
+        : "To follow a bridge: `npx bridgeflow follow across --chain ethereum`.",
+    );
+  });
+}
