@@ -108,5 +108,6 @@ export async function withProduct(label: string, test: (product: Product, defer:
     await product.killAll();
     for (const cleanUp of cleanUps) await cleanUp();
   }
-  product.delete();
+  if (process.env.KEEP_LOGS) console.log(`${label} passed. Its logs are in ${product.folder}`);
+  else product.delete();
 }
