@@ -26,7 +26,7 @@ const BRIDGES = ["celer", "polygon"];
 /** Twenty minutes before a new month, so that the run crosses an hour, a day and a partition. */
 const START = Date.UTC(2025, 5, 30, 23, 40) / 1000;
 const HISTORY = 4000;
-const TURNS = 16;
+const TURNS = 14;
 const TURN_MS = 500;
 
 const some = (random: Random, chance: number, faults: Faults): Faults =>
@@ -87,7 +87,6 @@ const simulate = (seed: number) =>
       order("backfill", ...BRIDGES, "--from-block", from, "--to-block", to, "--detach", ...flags);
     const [first, head] = [chain.head - HISTORY, chain.head];
     await order("follow", ...BRIDGES, "--from-block", head - random.between(100, 1000));
-    await Promise.all([backfill(first, head - random.between(1100, 2000)), backfill(head - 2500, head - 50)]);
 
     const restart = async ({ daemon }, downMs) => {
       await daemon.kill();
@@ -104,15 +103,15 @@ const simulate = (seed: number) =>
       "kill Temporal": () => restart(servers.temporal, random.between(0, 1500)),
       "reorg past finality": () => chain.reorg(random.between(70, 400)),
       reindex: () => backfill(head - random.between(500, HISTORY), head - 50, "--reindex"),
-    }).flatMap(([name, act]) => (random.chance(0.65) ? { name, act, turn: random.between(0, TURNS - 1) } : []));
+    }).flatMap(([name, act]) => (random.chance(0.65) ? { name, act, turn: random.between(2, TURNS - 1) } : []));
 
-    const underWay = [];
+    const underWay = [backfill(first, head - random.between(1100, 2000)), backfill(head - 2500, head - 50)];
     for (let turn = 0; turn < TURNS; turn++) {
       chain.mine(random.between(1, 25));
       const depth = random.chance(0.3) ? random.between(1, 60) : 0;
       if (depth) chain.reorg(depth);
       if (turn % 2 === 0) {
-        providers.forEach((provider, i) => (provider.faults = { ...habits[i], ...troublesOf(random) }));
+        providers.forEach((provider, i) => (provider.faults = { ...habits[i], ...troublesOf(random), delayMs: random.between(20, 150) }));
         coins.faults = some(random, 0.15, { fail: 1, throttle: 0.5 });
       }
       const due = upsets.filter((upset) => upset.turn === turn);
@@ -138,11 +137,11 @@ const simulate = (seed: number) =>
     const { workflow } = new Client({ connection });
     const unfinished = 'ExecutionStatus = "Failed" or (WorkflowType = "backfill" and ExecutionStatus = "Running")';
     const isExact = async () => {
+      note("streams", await sql`select bridge, covered, settled, epoch, error from bridges.streams order by 1`);
       await expectTruth(sql, truth, chain.finalized);
       expect((await workflow.count(unfinished)).count).toBe(0);
     };
     await eventually(isExact, 90, 1000).catch(async (error) => {
-      note("streams", await sql`table bridges.streams`);
       await product.start("status").exited;
       throw error;
     });

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Router } from "express";
 import type { Emitted } from "../../src/local/generated/bridges.js";
 import type { GeneratedChain } from "../../src/local/generated/chain.js";
@@ -9,6 +10,8 @@ import { listen } from "../../src/local/generated/world.js";
 
 /** What a provider does wrong. A `share` is the fraction of requests, or of calls, that it does it to. */
 export interface Faults {
+  /** Each request waits up to this long, so that the chain can change between two that were sent together. */
+  delayMs?: number;
   /** The share that gets a gateway's error page, an internal error, half a reply or a dropped connection. */
   fail?: number;
   /** The share that is never answered. */
@@ -103,9 +106,10 @@ export async function startProvider(chain: GeneratedChain, faults: Faults = {}, 
   const provider = {
     faults,
     calls: {} as Record<string, number>,
-    ...(await listen(({ body }, response) => {
+    ...(await listen(async ({ body }, response) => {
       for (const { method } of [body].flat()) provider.calls[method] = (provider.calls[method] ?? 0) + 1;
-      const { maxBatch = Infinity } = provider.faults;
+      const { delayMs, maxBatch = Infinity } = provider.faults;
+      if (delayMs) await sleep(delayMs * random.fraction());
       if (disrupt(provider.faults, random, response)) return;
       if (body.length > maxBatch) {
         const message = `batch limit ${maxBatch} exceeded (can increase by --rpc.batch.limit)`;
