@@ -1,5 +1,8 @@
+import type { Client } from "@temporalio/client";
+import type { Coins } from "../prices/coins.js";
 import type { Registry } from "../registry/registry.js";
 import type { Settings } from "../runtime/settings.js";
+import type { Sources } from "../sources/sources.js";
 import type { Database } from "../store/database.js";
 import type { Ledger } from "./ledger.js";
 import type { Snapshots } from "./snapshot.js";
@@ -13,4 +16,8 @@ export interface Context {
   spare: Database;
   snapshots: Snapshots;
   ledger: Ledger;
+  /** These three connect only when they are used, and no read uses them. */
+  temporal: Client;
+  sources: Sources;
+  coins: Coins;
 }

@@ -1,6 +1,6 @@
 // Parameters that several routes take. A message continues a sentence that starts with the parameter's name.
 import { z } from "zod";
-import type { Mark } from "../store/reads/transfers.js";
+import type { TransferPlace } from "../store/reads/transfers.js";
 import { cursorOf } from "./cursor.js";
 
 export function wholeNumber(min: number, max: number, error = `must be a whole number from ${min} to ${max}`) {
@@ -28,7 +28,11 @@ export const listOf = <Item extends z.ZodType>(item: Item) =>
     z.array(item).min(1, "must list at least one value"),
   );
 
+// Parts of cursors.
+export const unixTime = z.int().min(0).max(END_OF_TIME);
+export const rowId = z.int32();
+
 export const transferCursor = cursorOf(
-  z.tuple([z.int().min(0).max(END_OF_TIME), z.string().regex(/^\d{1,18}$/)]).transform(([time, id]) => ({ time, id })),
+  z.tuple([unixTime, z.string().regex(/^\d{1,18}$/)]).transform(([time, id]) => ({ time, id })),
 );
-export const placeOfTransfer = ({ time, id }: Mark) => [time, id];
+export const placeOfTransfer = ({ time, id }: TransferPlace) => [time, id];

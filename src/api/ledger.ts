@@ -44,19 +44,14 @@ class PerStream<T> {
   }
 }
 
+const COLUMNS = ["period", "depositE8", "withdrawalE8", "deposits", "withdrawals", "large", "unpriced"] as const;
+
 /** A stream's days as columns of doubles, which years of them need in order to be small and quick to add. */
-export type Days = Record<"period" | "depositE8" | "withdrawalE8" | "deposits" | "withdrawals" | "large", Float64Array>;
+export type Days = Record<(typeof COLUMNS)[number], Float64Array>;
 
 function columnsOf(flows: PeriodFlow[]): Days {
-  const column = (name: keyof Days) => Float64Array.from(flows, (flow) => Number(flow[name]));
-  return {
-    period: column("period"),
-    depositE8: column("depositE8"),
-    withdrawalE8: column("withdrawalE8"),
-    deposits: column("deposits"),
-    withdrawals: column("withdrawals"),
-    large: column("large"),
-  };
+  const column = (name: keyof Days) => [name, new Float64Array(flows.map((flow) => Number(flow[name])))];
+  return Object.fromEntries(COLUMNS.map(column)) as Days;
 }
 
 /** One column, added up over the streams, for each day of a window of whole days. */
@@ -75,8 +70,8 @@ const same = (flows: PeriodFlow[]) => flows;
 
 /**
  * The streams' volumes without their tokens, in memory. A block at the head costs a read of that stream's last two
- * days, and a backfill a read of that stream's past. Yesterday counts as open because a write that began before
- * midnight can commit after it, without raising `pastVersion`.
+ * days, and a backfill a read of that stream's past. Yesterday counts as open because a worker whose clock is behind
+ * would change it without raising `pastVersion`.
  */
 export class Ledger {
   readonly #hours: PerStream<PeriodFlow[]>;

@@ -6,18 +6,36 @@ import { operationRoutes } from "./classic/operations.js";
 import { seriesRoutes } from "./classic/series.js";
 import { transactionsRoute } from "./classic/transactions.js";
 import type { Route } from "./http/route.js";
+import { dependenciesRoute } from "./operations/dependencies.js";
 import { healthRoutes } from "./operations/health.js";
+import { metricsRoute } from "./operations/metrics.js";
 import type { Section } from "./reference/openapi.js";
 import { referenceRoutes } from "./reference/page.js";
+import { controlRoutes } from "./v1/control.js";
+import { searchRoute } from "./v1/search.js";
+import { streamsRoute } from "./v1/streams.js";
+import { tokensRoute } from "./v1/tokens.js";
+import { transferRoutes } from "./v1/transfers.js";
+import { volumesRoute } from "./v1/volumes.js";
 
 /** A route that is listed here is served, checked and documented. The first whose path fits answers. */
 export const sections: readonly Section[] = [
+  {
+    name: "v1",
+    description: "ISO times, amounts as exact strings, cursors. Nothing is halved or mirrored.",
+    routes: [volumesRoute, ...transferRoutes, tokensRoute, streamsRoute, searchRoute],
+  },
   {
     name: "classic",
     description: "The routes of DefiLlama's bridges-server. Times are Unix seconds.",
     routes: [...bridgeRoutes, ...chainRoutes, ...seriesRoutes, dayStatsRoute, transactionsRoute, ...largeRoutes],
   },
-  { name: "health", description: "For probes and monitors.", routes: [...healthRoutes, ...operationRoutes] },
+  { name: "operator", description: "These need ADMIN_TOKEN, and are off without it.", routes: controlRoutes },
+  {
+    name: "health",
+    description: "For probes and monitors.",
+    routes: [...healthRoutes, dependenciesRoute, metricsRoute, ...operationRoutes],
+  },
 ];
 
 export const routes: readonly Route[] = [...sections.flatMap(({ routes }) => routes), ...referenceRoutes(sections)];

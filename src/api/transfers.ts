@@ -1,5 +1,6 @@
 import type { Sql } from "../store/database.js";
-import { findTransfers, type TransferFilter, type TransferRow } from "../store/reads/transfers.js";
+import { findTransfers } from "../store/reads/find.js";
+import { type TransferFilter, type TransferRow } from "../store/reads/transfers.js";
 import { idsOf, type Stream } from "./snapshot.js";
 
 export type Found = TransferRow & { stream: Stream };

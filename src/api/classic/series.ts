@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../../model/fault.js";
 import { DAY, dayOf } from "../../model/time.js";
+import { E8 } from "../../model/value.js";
 import type { Context } from "../context.js";
 import { route } from "../http/route.js";
 import { type Days, totalsByDay } from "../ledger.js";
@@ -34,8 +35,8 @@ async function dailyVolumes(context: Context, chain: string, id?: number): Promi
   const [deposits, withdrawals] = [total("deposits", "withdrawals"), total("withdrawals", "deposits")];
   const points = Array.from({ length: (window.to - window.from) / DAY }, (_, day) => ({
     date: String(FIRST_DAY + day * DAY),
-    depositUSD: depositE8(day) / 1e8,
-    withdrawUSD: withdrawalE8(day) / 1e8,
+    depositUSD: depositE8(day) / E8,
+    withdrawUSD: withdrawalE8(day) / E8,
     depositTxs: deposits(day),
     withdrawTxs: withdrawals(day),
   }));

@@ -31,19 +31,17 @@ function windowsAt(hour: number) {
 export type WindowName = keyof ReturnType<typeof windowsAt>;
 
 function sum(flows: readonly Flow[]): Flow {
-  const total = { depositE8: 0n, withdrawalE8: 0n, deposits: 0, withdrawals: 0, large: 0 };
+  const total = { depositE8: 0n, withdrawalE8: 0n, deposits: 0, withdrawals: 0 };
   for (const flow of flows) {
     total.depositE8 += flow.depositE8;
     total.withdrawalE8 += flow.withdrawalE8;
     total.deposits += flow.deposits;
     total.withdrawals += flow.withdrawals;
-    total.large += flow.large;
   }
   return total;
 }
 
 const mirror = (flow: Flow): Flow => ({
-  ...flow,
   depositE8: flow.withdrawalE8,
   withdrawalE8: flow.depositE8,
   deposits: flow.withdrawals,

@@ -7,7 +7,7 @@ import type { Context } from "../context.js";
 import { requireToken } from "./admin.js";
 import { Answer, JSON_TYPE } from "./answer.js";
 import { AnswerCache } from "./cache.js";
-import { explain, HttpError, tooSlow } from "./errors.js";
+import { refusalFor, HttpError, tooSlow } from "./errors.js";
 import { readInput } from "./input.js";
 import { Capacity, within } from "./load.js";
 import type { RateLimit } from "./rate-limit.js";
@@ -18,6 +18,9 @@ const OPEN_TO_ALL = {
   "access-control-expose-headers": "X-Has-More, X-Next-Cursor, ETag, RateLimit, Retry-After",
   "x-content-type-options": "nosniff",
 };
+
+/** A download that moves nothing for so long gives up its place. */
+const STALLED_MS = 60_000;
 
 /** Covers the wait for a connection and a database that has gone silent, which no statement timeout does. */
 const inTime = <T>(work: Promise<T>) =>
@@ -43,12 +46,14 @@ interface Parts {
 export function createListener({ routes, context, rateLimit, headers }: Parts): RequestListener {
   const cache = new AnswerCache();
   const queries = new Capacity(256, "queries");
+  const downloads = new Capacity(4, "exports");
   const common = { ...OPEN_TO_ALL, ...headers };
   const uncached = { ...common, "cache-control": "no-store" };
 
   function refuse(response: ServerResponse, error: unknown): void {
-    if (response.destroyed) return;
-    const refusal = explain(error);
+    // The caller left before the end of a download.
+    if ((error as { code?: string }).code === "ERR_STREAM_PREMATURE_CLOSE") return;
+    const refusal = refusalFor(error);
     // Breaking the connection is the only way left to say that a body is incomplete.
     if (response.headersSent) return void response.destroy();
     response.writeHead(refusal.status, { ...uncached, ...refusal.headers, "content-type": JSON_TYPE });
@@ -68,9 +73,10 @@ export function createListener({ routes, context, rateLimit, headers }: Parts): 
   const afresh = async (route: Route, request: Request, response: Response) => {
     const work = () => route.answer(readInput(request, route), context);
     const { type, data, status, headers } = unwrap(route.vital ? await work() : await inTime(queries.run(work)));
-    response.status(status ?? route.status ?? 200).set({ ...uncached, ...headers, "content-type": type });
-    if (typeof data === "string") response.end(data);
-    else await pipeline(data, response);
+    const begin = () =>
+      response.status(status ?? route.status ?? 200).set({ ...uncached, ...headers, "content-type": type });
+    if (typeof data === "string") begin().end(data);
+    else await downloads.run(() => pipeline(data, begin().setTimeout(STALLED_MS)));
   };
 
   const app = express().disable("x-powered-by");

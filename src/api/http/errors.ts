@@ -2,6 +2,7 @@ import { STATUS_CODES } from "node:http";
 import { z } from "zod";
 import { Fault, InputError, messageOf } from "../../model/fault.js";
 import { log, warnOnce } from "../../runtime/log.js";
+import { explain, redact } from "../../runtime/secrets.js";
 import { isOutage, isTimeout } from "../../store/reads/pool.js";
 import type { Headers } from "./route.js";
 
@@ -30,7 +31,7 @@ export class HttpError extends Error {
 export const tooSlow = () => new HttpError(504, "The query took too long. Ask for a shorter window, or filter it.");
 
 /** What the caller is told of an error. Only messages that were written for people get through. */
-export function explain(error: unknown): HttpError {
+export function refusalFor(error: unknown): HttpError {
   if (error instanceof HttpError) return error;
   if (error instanceof InputError) return new HttpError(400, error.message);
   if (error instanceof Fault) return new HttpError(503, error.message);
@@ -40,9 +41,9 @@ export function explain(error: unknown): HttpError {
   if (expose && status) return new HttpError(status, `The body cannot be read: ${messageOf(error)}.`);
   if (isTimeout(error)) return tooSlow();
   if (isOutage(error)) {
-    warnOnce("api", { error: messageOf(error) }, "The database does not answer");
+    warnOnce("api", { error: explain(error) }, "The database does not answer");
     return new HttpError(503, "The database does not answer. Try again shortly.", { "retry-after": "1" });
   }
-  log.error({ error: error instanceof Error ? error.stack : messageOf(error) }, "A request failed");
+  log.error({ error: explain(error), stack: redact(String((error as Error).stack)) }, "A request failed");
   return new HttpError(500, "bridgeflow failed to answer. Its log has the cause.");
 }

@@ -9,21 +9,15 @@ export class Capacity {
     private readonly what: string,
   ) {}
 
-  /** Takes a place, and returns the way to give it back. */
-  take(): () => void {
+  async run<T>(work: () => T | Promise<T>): Promise<T> {
     if (this.#taken >= this.size) {
       throw new HttpError(503, `${this.size} ${this.what} are in progress. Try again shortly.`, { "retry-after": "1" });
     }
     this.#taken++;
-    return () => this.#taken--;
-  }
-
-  async run<T>(work: () => T | Promise<T>): Promise<T> {
-    const release = this.take();
     try {
       return await work();
     } finally {
-      release();
+      this.#taken--;
     }
   }
 }

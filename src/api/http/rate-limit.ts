@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { ipKeyGenerator, MemoryStore, type Options } from "express-rate-limit";
 import proxyAddress from "proxy-addr";
 import { InputError } from "../../model/fault.js";
+import { counted } from "../../model/text.js";
 import { warnOnce } from "../../runtime/log.js";
 import type { Settings } from "../../runtime/settings.js";
 import { HttpError } from "./errors.js";
@@ -46,7 +47,7 @@ export class RateLimit {
     const remaining = Math.max(0, this.#limit - totalHits);
     response.setHeader("ratelimit", `limit=${this.#limit}, remaining=${remaining}, reset=${seconds}`);
     if (totalHits <= this.#limit) return;
-    const message = `The limit is ${this.#limit} requests a minute. Try again in ${seconds} s.`;
+    const message = `The limit is ${counted(this.#limit, "request")} a minute. Try again in ${seconds} s.`;
     throw new HttpError(429, message, { "retry-after": String(seconds) });
   }
 

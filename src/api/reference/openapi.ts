@@ -30,8 +30,9 @@ function operationOf(route: Route, tag: string) {
     .filter((field) => !inBody.includes(field))
     .map(([name, field]) => {
       const { description, ...schema } = schemaOf(field, "input");
-      const required = !field.safeParse(undefined).success;
-      return { name, in: inPath.includes(name) ? "path" : "query", required, description, schema, explode: false };
+      const { success, data } = field.safeParse(undefined);
+      const place = inPath.includes(name) ? "path" : "query";
+      return { name, in: place, required: !success, description, schema: { ...schema, default: data }, explode: false };
     });
   const content = (schema: Schema, type = "application/json") => ({ content: { [type]: { schema } } });
   return {

@@ -18,6 +18,9 @@ export const during = (sql: Sql, column: string, { from, to }: Window): Fragment
 export const andIf = <T>(sql: Sql, value: T | undefined, condition: (value: T) => Fragment): Fragment =>
   value === undefined ? sql`` : sql`and (${condition(value)})`;
 
+/** The same condition, in a form for which the planner looks up neither statistics nor an index. */
+export const unweighed = (sql: Sql, condition: Fragment): Fragment => sql`case when ${condition} then true end`;
+
 /** What a typed hash or address may be stored as, in lower case. People leave out the "0x". */
 export function spellingsOf(typed: string): string[] {
   const lower = typed.toLowerCase();
@@ -40,7 +43,6 @@ function tailsOf(name: string): string[] {
 /** The column holds this hash or address, in any case. */
 export function isNamed(sql: Sql, column: string, typed: string): Fragment {
   const spellings = spellingsOf(typed);
-  // `case` keeps the planner from counting the same test twice, and so taking a busy address for a rare one.
   return sql`(bridges.tail(${sql(column)}) = any(${unique(spellings.flatMap(tailsOf))}::text[]::bytea[])
-    and case when lower(bridges.spell(${sql(column)})) = any(${spellings}::text[]) then true end)`;
+    and ${unweighed(sql, sql`lower(bridges.spell(${sql(column)})) = any(${spellings}::text[])`)})`;
 }

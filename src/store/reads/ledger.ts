@@ -2,18 +2,20 @@ import type { Window } from "../../model/time.js";
 import type { Sql } from "../database.js";
 import { during, type Grain, volumesBy } from "./fragments.js";
 
-/** Deposits and withdrawals, with USD in hundred-millionths. `large` counts the large rows of both. */
+/** Deposits and withdrawals, with USD in hundred-millionths. */
 export interface Flow {
   depositE8: bigint;
   withdrawalE8: bigint;
   deposits: number;
   withdrawals: number;
-  large: number;
 }
 
 export interface PeriodFlow extends Flow {
   streamId: number;
   period: number;
+  /** Of both directions: rows that are large, and transfers that have no USD value. */
+  large: number;
+  unpriced: number;
 }
 
 /** Each stream's flow in each of the window's hours or days that had one, oldest first. */
@@ -29,7 +31,7 @@ export async function periodFlows(
       coalesce(round(sum(usd) filter (where not is_deposit) * 1e8), 0) as withdrawal_e8,
       coalesce(sum(transfers) filter (where is_deposit), 0)::float8 as deposits,
       coalesce(sum(transfers) filter (where not is_deposit), 0)::float8 as withdrawals,
-      sum(large)::float8 as large
+      sum(large)::float8 as large, sum(unpriced)::float8 as unpriced
     from ${volumesBy(sql, grain)} v
     where stream_id = any(${streamIds}::int[]) and ${during(sql, "v.period", window)}
     group by stream_id, v.period having sum(transfers) > 0

@@ -1,18 +1,17 @@
-import { unique } from "../../model/collections.js";
-import { DAY, dayOf, HOUR, hourOf, type Window } from "../../model/time.js";
+import { HOUR, hourOf, type Window } from "../../model/time.js";
 import { LARGE_USD, type Status } from "../../model/transfer.js";
+import { E8 } from "../../model/value.js";
 import type { Sql } from "../database.js";
-import { andIf, during, type Fragment, isNamed } from "./fragments.js";
-import { timeLimit } from "./pool.js";
+import { andIf, during, type Fragment, isNamed, unweighed } from "./fragments.js";
 
 /** The statuses that are in totals, and in lists unless others are asked for. */
 export const COUNTED: readonly Status[] = ["confirming", "finalized"];
 
 /** The least that a large transfer is worth. */
-export const LARGE_E8 = BigInt(LARGE_USD) * 10n ** 8n + 1n;
+export const LARGE_E8 = BigInt(LARGE_USD * E8) + 1n;
 
 /** A place in the order of transfers, which is by time and then by id. */
-export interface Mark {
+export interface TransferPlace {
   time: number;
   id: string;
 }
@@ -22,6 +21,7 @@ export interface TransferFilter {
   window: Window;
   /** Only deposits of these streams, and only withdrawals of the others. */
   depositsOf?: readonly number[];
+  isDeposit?: boolean;
   statuses?: readonly Status[];
   tokenIds?: readonly number[];
   /** The sender or the recipient. */
@@ -29,10 +29,10 @@ export interface TransferFilter {
   txHash?: string;
   minE8?: bigint;
   maxE8?: bigint;
-  before?: Mark;
+  before?: TransferPlace;
 }
 
-export interface TransferRow extends Mark {
+export interface TransferRow extends TransferPlace {
   streamId: number;
   position: number;
   txHash: string;
@@ -50,11 +50,18 @@ export interface TransferRow extends Mark {
   countsAs: number;
 }
 
+export const isByName = ({ address, txHash }: TransferFilter): boolean => (address ?? txHash) !== undefined;
+
+/** Past this, a list of streams narrows nothing, and weighing each of them in each month outlasts the query. */
+const MANY_STREAMS = 200;
+
 function matching(sql: Sql, filter: TransferFilter): Fragment {
   const { streamIds, window, statuses = COUNTED } = filter;
-  return sql`stream_id = any(${streamIds}::int[]) and ${during(sql, "ts", window)}
+  const ofStreams = sql`stream_id = any(${streamIds}::int[])`;
+  return sql`${streamIds.length > MANY_STREAMS ? unweighed(sql, ofStreams) : ofStreams} and ${during(sql, "ts", window)}
     and status = any(${statuses}::text[]::bridges.status[])
     ${andIf(sql, filter.depositsOf, (ids) => sql`is_deposit = (stream_id = any(${ids}::int[]))`)}
+    ${andIf(sql, filter.isDeposit, (wanted) => sql`is_deposit = ${wanted}`)}
     ${andIf(sql, filter.tokenIds, (ids) => sql`token_id = any(${ids}::int[])`)}
     ${andIf(sql, filter.address, (name) => sql`${isNamed(sql, "tx_from", name)} or ${isNamed(sql, "tx_to", name)}`)}
     ${andIf(sql, filter.txHash, (name) => isNamed(sql, "tx_hash", name))}
@@ -63,56 +70,21 @@ function matching(sql: Sql, filter: TransferFilter): Fragment {
     ${andIf(sql, filter.before, ({ time, id }) => sql`ts < to_timestamp(${time}) or id < ${id}::int8`)}`;
 }
 
-const newest = (sql: Sql, filter: TransferFilter, limit: number) => sql<TransferRow[]>`
-  select r.id, date_part('epoch', r.ts) as time, r.stream_id, r.position::float8, bridges.spell(r.tx_hash) as tx_hash,
-    r.status, r.is_deposit, t.address as token, t.symbol, t.decimals, r.amount, r.usd_e8,
-    bridges.spell(r.tx_from) as tx_from, bridges.spell(r.tx_to) as tx_to,
-    r.far_chain, bridges.spell(r.message_key) as message_key, r.counts_as
-  from (select * from bridges.transfer_rows where ${matching(sql, filter)} order by ts desc, id desc limit ${limit}) r
-  join bridges.tokens t on t.id = r.token_id
-  order by r.ts desc, r.id desc`;
-
-/** The newest days that can hold a match, with the streams that can. */
-function promisingDays(sql: Sql, filter: TransferFilter, count: number) {
-  const { streamIds, window, tokenIds, statuses = COUNTED, minE8 = 0n } = filter;
-  const isLarge = minE8 >= LARGE_E8;
-  const isInVolumes = (isLarge || tokenIds) && statuses.every((status) => COUNTED.includes(status));
-  const days = isInVolumes
-    ? sql`select stream_id, period as day from bridges.daily_volumes where ${isLarge ? sql`large > 0` : sql`true`}
-        ${andIf(sql, tokenIds, (ids) => sql`token_id = any(${ids}::int[])`)}`
-    : sql`select stream_id, day from bridges.stream_days`;
-  return sql<{ start: number; streamIds: number[] }[]>`
-    select date_part('epoch', day) as start, array_agg(s.id) as stream_ids
-    from unnest(${streamIds}::int[]) s (id), lateral (
-      select distinct day from (${days}) d
-      where stream_id = s.id and ${during(sql, "day", { from: dayOf(window.from), to: window.to })}
-      order by day desc limit ${count}
-    ) d
-    group by day order by day desc limit ${count}`;
-}
-
-/**
- * The newest transfers that match. Left to itself, PostgreSQL would walk back through every row of every bridge to
- * find those of a quiet one, so this leads it from one stretch of promising days to the next.
- */
-export async function findTransfers(sql: Sql, filter: TransferFilter, limit: number): Promise<TransferRow[]> {
-  const { from } = filter.window;
-  let to = Math.min(filter.window.to, (filter.before?.time ?? Infinity) + 1);
-  if (filter.address ?? filter.txHash) return newest(sql, { ...filter, window: { from, to } }, limit);
-
-  const checkTime = timeLimit();
-  let found: TransferRow[] = [];
-  for (let count = 2; found.length < limit && from < to; count = Math.min(4 * count, 64)) {
-    checkTime();
-    const days = await promisingDays(sql, { ...filter, window: { from, to } }, count);
-    const [last, first] = [days[0], days.at(-1)];
-    if (!last || !first) break;
-    const window = { from: Math.max(from, first.start), to: Math.min(to, last.start + DAY) };
-    const streamIds = unique(days.flatMap((day) => day.streamIds));
-    found = found.concat(await newest(sql, { ...filter, streamIds, window }, limit - found.length));
-    to = days.length < count ? from : window.from;
-  }
-  return found;
+/** The newest matches in the filter's window, in one statement. */
+export function newestRows(sql: Sql, filter: TransferFilter, limit: number): Promise<TransferRow[]> {
+  // `offset 0` keeps PostgreSQL on a name's index. It would rather walk through time, for ever if the name is absent.
+  const fence = isByName(filter) ? sql`offset 0` : sql``;
+  return sql<TransferRow[]>`
+    select r.id, date_part('epoch', r.ts) as time, r.stream_id, r.position::float8, bridges.spell(r.tx_hash) as tx_hash,
+      r.status, r.is_deposit, t.address as token, t.symbol, t.decimals, r.amount, r.usd_e8,
+      bridges.spell(r.tx_from) as tx_from, bridges.spell(r.tx_to) as tx_to,
+      r.far_chain, bridges.spell(r.message_key) as message_key, r.counts_as
+    from (
+      select * from (select * from bridges.transfer_rows where ${matching(sql, filter)} ${fence}) matches
+      order by ts desc, id desc limit ${limit}
+    ) r
+    join bridges.tokens t on t.id = r.token_id
+    order by r.ts desc, r.id desc`;
 }
 
 /** Counts whole hours from their totals, and only the ragged ends from rows. */

@@ -1,0 +1,98 @@
+import { LRUCache } from "lru-cache";
+import { z } from "zod";
+import { unique } from "../../model/collections.js";
+import { NATIVE } from "../../model/transfer.js";
+import { isoOf, now } from "../../model/time.js";
+import { explain } from "../../runtime/secrets.js";
+import { rpcSetting } from "../../runtime/settings.js";
+import { ping } from "../../store/reads/pool.js";
+import { hasSearchAttributes } from "../../temporal/client.js";
+import type { Context } from "../context.js";
+import { within } from "../http/load.js";
+import { nothing, Reply, route } from "../http/route.js";
+import { askTemporal } from "../temporal.js";
+
+const PATIENCE_MS = 6000;
+const KEPT_MS = 30_000;
+
+const status = z.enum(["ok", "degraded", "down"]);
+const check = z.object({ status, latencyMs: z.int().optional(), detail: z.string().optional() });
+const report = z.object({
+  status: status.describe("`down` without the database or Temporal, `degraded` if any other check is not `ok`."),
+  checkedAt: z.iso.datetime(),
+  database: check,
+  temporal: check,
+  prices: check,
+  chains: z.record(z.string(), check).describe("The providers of each chain that has a stream."),
+});
+
+type Check = z.infer<typeof check>;
+
+/** `ask` returns what is left to configure, if anything is. */
+function probe(ask: () => Promise<string | undefined>): Promise<Check> {
+  const since = performance.now();
+  const asked = ask().then(
+    (detail): Check => ({
+      status: detail ? "degraded" : "ok",
+      latencyMs: Math.round(performance.now() - since),
+      detail,
+    }),
+    (error: unknown): Check => ({ status: "down", detail: explain(error) }),
+  );
+  return within(PATIENCE_MS, asked, () => ({ status: "down", detail: `No answer within ${PATIENCE_MS / 1000} s.` }));
+}
+
+const probeChain = ({ registry, settings, sources }: Context, key: string) =>
+  probe(async () => {
+    const setting = rpcSetting(key);
+    if (sources.endpointsOf(registry.chain(key)).length === 0) return `It has no endpoint. Set ${setting}.`;
+    await sources.of(key).tip();
+    return settings.endpoints[setting] ? undefined : `It uses public endpoints. Set ${setting}.`;
+  });
+
+async function probeAll(context: Context): Promise<z.infer<typeof report>> {
+  const { spare, snapshots, coins } = context;
+  const probeChains = async () => {
+    const streams = await within(
+      PATIENCE_MS,
+      snapshots.current().then(
+        ({ streams }) => streams,
+        () => [],
+      ),
+      () => [],
+    );
+    const keys = unique(streams.map(({ chain }) => chain)).sort();
+    return Object.fromEntries(
+      await Promise.all(keys.map(async (key) => [key, await probeChain(context, key)] as const)),
+    );
+  };
+  const [database, temporal, prices, chains] = await Promise.all([
+    probe(() => ping(spare).then(() => undefined)),
+    probe(async () => {
+      const isReady = await askTemporal(context, () => hasSearchAttributes(context.temporal));
+      return isReady ? undefined : "Its search attributes are not registered. Run `bridgeflow migrate`.";
+    }),
+    probe(() => coins.describe(`ethereum:${NATIVE}`).then(() => undefined)),
+    probeChains(),
+  ]);
+  const isDown = database.status === "down" || temporal.status === "down";
+  const isWhole = [database, temporal, prices, ...Object.values(chains)].every((each) => each.status === "ok");
+  const overall = isDown ? "down" : isWhole ? "ok" : "degraded";
+  return { status: overall, checkedAt: isoOf(now()), database, temporal, prices, chains };
+}
+
+/** The route is public, and callers must not be able to spend a provider's quota. */
+const reports = new LRUCache<Context, z.infer<typeof report>>({ max: 8, ttl: KEPT_MS, fetchMethod: probeAll });
+
+export const dependenciesRoute = route({
+  path: "/health/dependencies",
+  summary: "The database, Temporal, the price service and the chains' providers",
+  description: "Probed at most every 30 s. What is not configured is `degraded`. 503 when the whole is `down`.",
+  vital: true,
+  input: nothing,
+  output: report,
+  async answer(_, context) {
+    const body = await reports.forceFetch(context);
+    return new Reply(body, { status: body.status === "down" ? 503 : 200 });
+  },
+});

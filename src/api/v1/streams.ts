@@ -1,0 +1,98 @@
+import { z } from "zod";
+import { groupBy } from "../../model/collections.js";
+import type { Range } from "../../model/ranges.js";
+import { spellStream, type StreamKey } from "../../model/stream.js";
+import { isoOf } from "../../model/time.js";
+import { type CoveredSpan, coveredSpans } from "../../store/reads/coverage.js";
+import type { StreamStatus } from "../../store/status.js";
+import { cursorOf, pageOf } from "../cursor.js";
+import { route } from "../http/route.js";
+import { statusesOf } from "../statuses.js";
+import { isoTime, limit, page, streamFilters, wanted } from "./common.js";
+
+export const blocks = z.object({ fromBlock: z.int(), toBlock: z.int().describe("Inclusive.") });
+
+const stream = z.object({
+  bridge: z.string(),
+  chain: z.string(),
+  state: z.enum(["following", "catching-up", "idle", "paused", "failing", "stalled"]),
+  cursor: z.int().nullable().describe("The last block of the follower's unbroken coverage."),
+  head: z.int().nullable(),
+  lagBlocks: z.int().nullable(),
+  lagSeconds: z.int().nullable().describe("The age of the newest block that was read."),
+  coverage: z.array(
+    blocks.extend({
+      times: z
+        .object({ from: isoTime, to: isoTime })
+        .nullable()
+        .describe("A window that is known to lie inside these blocks. In it, no volume means none."),
+    }),
+  ),
+  settled: z.array(blocks).describe("What was final when it was read."),
+  gaps: z.array(blocks).describe("Unread blocks between the covered ones."),
+  transfers: z.int(),
+  unpriced: z.int(),
+  quarantined: z.int().describe("Events that the adapter could not map. They are in no total."),
+  pausedAt: isoTime.nullable(),
+  lastError: z.object({ kind: z.string(), message: z.string(), block: z.int().nullable(), time: isoTime }).nullable(),
+});
+
+export const blocksOf = ({ from, to }: Range) => ({ fromBlock: from, toBlock: to });
+
+function timesOf(span: CoveredSpan | undefined) {
+  const { from, to } = span ?? {};
+  return from && to && from < to ? { from: isoOf(from), to: isoOf(to) } : null;
+}
+
+/** A stream that has never been started has no status. */
+function describe(key: StreamKey, status: StreamStatus | undefined, spans: CoveredSpan[]): z.infer<typeof stream> {
+  const { covered = [], settled = [], gaps = [], pause, lastError: error } = status ?? {};
+  return {
+    ...key,
+    state: status?.state ?? "idle",
+    cursor: status?.cursor ?? null,
+    head: status?.head ?? null,
+    lagBlocks: status?.lagBlocks ?? null,
+    lagSeconds: status?.lagSeconds ?? null,
+    coverage: covered.map((range) => ({
+      ...blocksOf(range),
+      times: timesOf(spans.find(({ fromBlock }) => fromBlock === range.from)),
+    })),
+    settled: settled.map(blocksOf),
+    gaps: gaps.map(blocksOf),
+    transfers: status?.transfers ?? 0,
+    unpriced: status?.unpriced ?? 0,
+    quarantined: status?.quarantined ?? 0,
+    // Who paused it and why is for operators, and this route is public.
+    pausedAt: pause ? isoOf(pause.at) : null,
+    lastError: error ? { kind: error.kind, message: error.message, block: error.block, time: isoOf(error.at) } : null,
+  };
+}
+
+export const streamsRoute = route({
+  path: "/v1/streams",
+  summary: "What has been read of each bridge on each chain",
+  description: "A stream that has never been started is `idle`, with no coverage.",
+  input: z.strictObject({ ...streamFilters, limit: limit(2000, 2000), cursor: cursorOf(z.string()) }),
+  output: page(stream),
+  async answer({ limit, cursor = "", ...filters }, context) {
+    const isWanted = wanted(context, filters);
+    const statuses = await statusesOf(context);
+    const registered = context.registry.bridges.flatMap(({ name, chains }) =>
+      chains.map((chain) => ({ bridge: name, chain })),
+    );
+    const all = new Map<string, { key: StreamKey; status?: StreamStatus }>();
+    for (const key of registered) all.set(spellStream(key), { key });
+    for (const status of statuses) {
+      all.set(spellStream(status), { key: { bridge: status.bridge, chain: status.chain }, status });
+    }
+    const listed = [...all]
+      .filter(([name, { key }]) => name > cursor && isWanted(key.bridge, key.chain))
+      .sort(([a], [b]) => (a < b ? -1 : 1));
+    const { rows, next } = pageOf(listed, limit, ([name]) => name);
+    const ids = rows.flatMap(([, { status }]) => status?.id ?? []);
+    const spans = groupBy(await coveredSpans(context.sql, ids), ({ streamId }) => streamId);
+    const data = rows.map(([, { key, status }]) => describe(key, status, (status && spans.get(status.id)) ?? []));
+    return { data, nextCursor: next ?? null };
+  },
+});
