@@ -2,6 +2,7 @@ import { z } from "zod";
 import { InputError } from "../../model/fault.js";
 import type { Bound, StreamKey } from "../../model/stream.js";
 import { now } from "../../model/time.js";
+import { selectStreams } from "../../registry/selection.js";
 import type { Pause } from "../../store/control.js";
 import { Control } from "../../temporal/control.js";
 import type { Context } from "../context.js";
@@ -22,12 +23,9 @@ const selection = z.strictObject({
 const streamKey = z.object({ bridge: z.string(), chain: z.string() });
 const backfillId = z.string().describe("Also its workflow's id in Temporal.");
 
-function selected({ registry }: Context, typed: z.infer<typeof selection>): StreamKey[] {
-  const { name, chains } = registry.bridge(typed.bridge);
-  const wanted = typed.chain && registry.chain(typed.chain).key;
-  const found = chains.filter((chain) => !wanted || chain === wanted);
-  if (found.length === 0) throw new InputError(`${name} is not read on ${wanted}. Its chains: ${chains.join(", ")}.`);
-  return found.map((chain) => ({ bridge: name, chain }));
+function selected({ registry }: Context, { bridge, chain }: z.infer<typeof selection>): StreamKey[] {
+  // Looked up first, because a name that is only a comma would select every bridge.
+  return selectStreams(registry, [registry.bridge(bridge).name], chain);
 }
 
 const controlOf = ({ temporal, sql }: Context) => new Control(temporal, sql);
