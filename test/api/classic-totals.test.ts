@@ -1,4 +1,6 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
+import { keyOf, nameOf } from "../../src/api/classic/scope.js";
+import { chains } from "../../src/model/chains.js";
 import { DAY, HOUR } from "../../src/model/time.js";
 import { clock, install, type Installation, NOW, THIS_HOUR, TODAY } from "./installation.js";
 import { address, USDC } from "./samples.js";
@@ -176,6 +178,10 @@ test("a series has its idle days, starts no earlier than September 2022 and is t
   ];
   for (const name of ["avax", "Avalanche", "%20AVAX"]) expect(await api.get(`/bridgevolume/${name}`)).toEqual(expected);
   for (const name of ["base", "atlantis", "constructor"]) expect(await api.get(`/bridgevolume/${name}`)).toEqual([]);
+});
+
+test("every chain's display name leads back to that chain", () => {
+  expect(chains.filter(({ key }) => keyOf(nameOf(key)) !== key)).toEqual([]);
 });
 
 test("a new stream, a new block and late data for a closed day each show within a second", async () => {

@@ -88,6 +88,7 @@ describe("transfers", () => {
     [`token=${JUNK.address}`, [null]],
     ["token=nothing", []],
     ["status=reorged,confirming", ["4", "3"]],
+    ["status=confirming", ["4"]],
     ["status=reorged&token=USDC", ["3"]],
     ["direction=withdrawal", ["20000"]],
     ["minUsd=0.2&maxUsd=1000", ["4", "0.2", "1000"]],

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { ChainKey } from "../../model/chains.js";
 import { unique } from "../../model/collections.js";
 import type { Registry } from "../../registry/registry.js";
 import type { Context } from "../context.js";
@@ -30,7 +31,7 @@ export const chainSummaries = (registry: Registry, flows: RecentFlows): z.infer<
   listedChains(registry).map((chain) => {
     const { depositE8, withdrawalE8 } = flows.onChain("lastDay", chain);
     const volume = usdOf(depositE8 + withdrawalE8);
-    const [gecko_id = null, tokenSymbol = null] = CHAIN_COINS[chain] ?? [];
+    const [gecko_id = null, tokenSymbol = null] = CHAIN_COINS[chain as ChainKey] ?? [];
     return { name: nameOf(chain), gecko_id, tokenSymbol, volumePrevDay: volume, lastDailyVolume: volume };
   });
 

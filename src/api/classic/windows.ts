@@ -7,7 +7,7 @@ import { usdOf } from "../usd.js";
 import { mirroredOn, observedOn } from "./scope.js";
 
 /** The same date a month earlier, or that month's last day if it is too short. */
-export function monthBefore(day: number): number {
+function monthBefore(day: number): number {
   const date = new Date(day * 1000);
   const [year, month] = [date.getUTCFullYear(), date.getUTCMonth()];
   return Math.min(Date.UTC(year, month - 1, date.getUTCDate()), Date.UTC(year, month, 0)) / 1000;

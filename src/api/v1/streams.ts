@@ -10,7 +10,7 @@ import { route } from "../http/route.js";
 import { statusesOf } from "../statuses.js";
 import { isoTime, limit, page, streamFilters, wanted } from "./common.js";
 
-export const blocks = z.object({ fromBlock: z.int(), toBlock: z.int().describe("Inclusive.") });
+const blocks = z.object({ fromBlock: z.int(), toBlock: z.int().describe("Inclusive.") });
 
 const stream = z.object({
   bridge: z.string(),
@@ -37,7 +37,7 @@ const stream = z.object({
   lastError: z.object({ kind: z.string(), message: z.string(), block: z.int().nullable(), time: isoTime }).nullable(),
 });
 
-export const blocksOf = ({ from, to }: Range) => ({ fromBlock: from, toBlock: to });
+const blocksOf = ({ from, to }: Range) => ({ fromBlock: from, toBlock: to });
 
 function timesOf(span: CoveredSpan | undefined) {
   const { from, to } = span ?? {};
