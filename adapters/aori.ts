@@ -1,3 +1,4 @@
+import { chainOfEndpoint } from "../src/kit/families/layerzero.js";
 import { at, defineBridge, deposit, on, withdrawal } from "../src/kit/index.js";
 
 const ORDER =
@@ -12,6 +13,7 @@ const deposited = deposit(`event Deposit(bytes32 indexed orderId, ${ORDER})`, ({
         to: order.recipient,
         token: order.inputToken,
         amount: order.inputAmount,
+        farChain: chainOfEndpoint(order.dstEid),
         messageKey: orderId,
       },
 );
@@ -25,6 +27,7 @@ const filled = withdrawal(`event Fill(bytes32 indexed orderId, ${ORDER})`, ({ ar
         to: order.recipient,
         token: order.outputToken,
         amount: order.outputAmount,
+        farChain: chainOfEndpoint(order.srcEid),
         messageKey: orderId,
       },
 );

@@ -1,7 +1,7 @@
 import { at, defineBridge, deposit, NATIVE, withdrawal } from "../src/kit/index.js";
 
 /** Every peg-in and peg-out is of 10 cBTC. */
-const peg = { token: NATIVE, amount: 10n * 10n ** 18n, farChain: "bitcoin" };
+const peg = { token: NATIVE, amount: 10n * 10n ** 18n };
 
 const peggedIn = withdrawal(
   "event Deposit(bytes32 wtxId, bytes32 txId, address recipient, uint256 timestamp, uint256 depositId)",

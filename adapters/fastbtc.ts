@@ -9,7 +9,6 @@ const toBitcoin = deposit(
     to: args.btcAddress,
     token: NATIVE,
     amount: args.amountSatoshi * WEI_PER_SATOSHI,
-    farChain: "bitcoin",
     messageKey: args.transferId,
   }),
 );
@@ -21,7 +20,6 @@ const fromBitcoin = withdrawal(
     to: args.rskAddress,
     token: NATIVE,
     amount: args.amountWei,
-    farChain: "bitcoin",
     messageKey: `${args.btcTxHash}:${args.btcTxVout}`,
   }),
 );

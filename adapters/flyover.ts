@@ -1,17 +1,23 @@
 import { at, defineBridge, deposit, NATIVE, withdrawal } from "../src/kit/index.js";
 
-const peg = { token: NATIVE, farChain: "bitcoin" };
-
 const peggedOut = deposit(
   "event PegOutDeposit(bytes32 indexed quoteHash, address indexed sender, uint256 amount, uint256 timestamp)",
-  ({ args, emitter }) => ({ ...peg, from: args.sender, to: emitter, amount: args.amount, messageKey: args.quoteHash }),
+  ({ args, emitter }) => ({
+    from: args.sender,
+    to: emitter,
+    token: NATIVE,
+    amount: args.amount,
+    messageKey: args.quoteHash,
+  }),
 );
 
 // A call that failed paid nothing.
 const peggedIn = withdrawal(
   "event CallForUser(address indexed from, address indexed dest, uint256 gasLimit, uint256 value, bytes data, bool success, bytes32 quoteHash)",
   ({ args, emitter }) =>
-    args.success ? { ...peg, from: emitter, to: args.dest, amount: args.value, messageKey: args.quoteHash } : undefined,
+    args.success
+      ? { from: emitter, to: args.dest, token: NATIVE, amount: args.value, messageKey: args.quoteHash }
+      : undefined,
 );
 
 export default defineBridge({

@@ -1,17 +1,14 @@
-import { at, defineBridge, deposit, ERC20_TRANSFER, type Event, withdrawal } from "../src/kit/index.js";
-
-const NOBODY = `0x${"0".repeat(40)}`;
+import { at, defineBridge, deposit, ERC20_TRANSFER, type Event, withdrawal, ZERO_ADDRESS } from "../src/kit/index.js";
 
 const moved = ({ args, emitter }: Event<{ from: string; to: string; value: bigint }>) => ({
-  from: args.from === NOBODY ? emitter : args.from,
-  to: args.to === NOBODY ? emitter : args.to,
+  from: args.from === ZERO_ADDRESS ? emitter : args.from,
+  to: args.to === ZERO_ADDRESS ? emitter : args.to,
   token: emitter,
   amount: args.value,
-  farChain: "ripple",
 });
 
-const burned = deposit(ERC20_TRANSFER, moved, { to: NOBODY });
-const minted = withdrawal(ERC20_TRANSFER, moved, { from: NOBODY });
+const burned = deposit(ERC20_TRANSFER, moved, { to: ZERO_ADDRESS });
+const minted = withdrawal(ERC20_TRANSFER, moved, { from: ZERO_ADDRESS });
 
 export default defineBridge({
   id: 100,

@@ -1,3 +1,4 @@
+import { chainOfDomain } from "../src/kit/families/circle-domains.js";
 import {
   addressOf,
   at,
@@ -60,12 +61,9 @@ const swaps = [
 
 // The rest are front ends to CCIP and CCTP, which pay out without Interport.
 
-const ccipRoute = (args: {
-  sourceSender: string;
-  targetRecipient: string;
-  targetChainId: bigint;
-  ccipMessageId: string;
-}) => ({
+type Sent = { sourceSender: string; targetRecipient: string };
+
+const ccipRoute = (args: Sent & { targetChainId: bigint; ccipMessageId: string }) => ({
   from: args.sourceSender,
   to: addressOf(args.targetRecipient),
   farChain: chainById(args.targetChainId),
@@ -89,19 +87,12 @@ const ccipBacked = deposit(
   ({ args }) => ({ ...ccipRoute(args), token: args.tokenAddress, amount: args.tokenAmount }),
 );
 
-const burned = ({
-  args,
-}: Event<{
-  destinationDomain: bigint;
-  sourceSender: string;
-  targetRecipient: string;
-  token: string;
-  amount: bigint;
-}>) => ({
+const burned = ({ args }: Event<Sent & { destinationDomain: bigint; token: string; amount: bigint }>) => ({
   from: args.sourceSender,
   to: addressOf(args.targetRecipient),
   token: args.token,
   amount: args.amount,
+  farChain: chainOfDomain(args.destinationDomain),
 });
 
 const cctpV1 = deposit(

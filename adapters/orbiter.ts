@@ -1,6 +1,6 @@
 import { wallets } from "../src/kit/families/wallets.js";
 import {
-  addressOf,
+  addressFrom,
   at,
   chainById,
   type ChainKey,
@@ -76,7 +76,7 @@ const pad = [
       params.value > 0n
         ? {
             from: emitter,
-            to: addressOf(`0x${params.sender.toString(16).padStart(64, "0")}`),
+            to: addressFrom(params.sender),
             token: NATIVE,
             amount: params.value,
             farChain: chainById(params.srcChainid),

@@ -1,3 +1,4 @@
+import { chainOfDomain } from "../src/kit/families/circle-domains.js";
 import { addressOf, at, chainById, type ChainKey, defineBridge, deposit, on, withdrawal } from "../src/kit/index.js";
 
 // prettier-ignore
@@ -26,6 +27,7 @@ const cctp = deposit(
     to: addressOf(args.recipient),
     token: args.token,
     amount: args.amount,
+    farChain: chainOfDomain(args.destinationDomain),
   }),
 );
 

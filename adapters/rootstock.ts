@@ -3,11 +3,7 @@ import { at, defineBridge, deposit, type Event, NATIVE, withdrawal } from "../sr
 const ALL_SATOSHIS = 21_000_000n * 10n ** 8n;
 
 /** Amounts are satoshis, but peg-outs are in wei since RSKIP-427. The least peg-out has more wei than there are satoshis. */
-const peg = (amount: bigint) => ({
-  token: NATIVE,
-  amount: amount > ALL_SATOSHIS ? amount : amount * 10n ** 10n,
-  farChain: "bitcoin",
-});
+const peg = (amount: bigint) => ({ token: NATIVE, amount: amount > ALL_SATOSHIS ? amount : amount * 10n ** 10n });
 
 const peggedIn = ({ args, emitter }: Event<{ receiver: string; btcTxHash: string; amount: bigint }>) => ({
   ...peg(args.amount),

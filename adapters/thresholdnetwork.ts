@@ -1,9 +1,9 @@
 import { at, defineBridge, deposit, withdrawal } from "../src/kit/index.js";
 
-const tbtc = { token: "0x18084fba666a33d37592fa2633fd49a74dd93a88", farChain: "bitcoin" };
+const TBTC = "0x18084fba666a33d37592fa2633fd49a74dd93a88";
 
 const unminted = deposit("event Unminted(address indexed from, uint256 amount)", ({ args, emitter }) => ({
-  ...tbtc,
+  token: TBTC,
   from: args.from,
   to: emitter,
   amount: args.amount,
@@ -11,7 +11,7 @@ const unminted = deposit("event Unminted(address indexed from, uint256 amount)",
 
 // A deposit that was minted optimistically is minted again, for nothing, when it is swept.
 const minted = withdrawal("event Minted(address indexed to, uint256 amount)", ({ args, emitter }) =>
-  args.amount > 0n ? { ...tbtc, from: emitter, to: args.to, amount: args.amount } : undefined,
+  args.amount > 0n ? { token: TBTC, from: emitter, to: args.to, amount: args.amount } : undefined,
 );
 
 export default defineBridge({

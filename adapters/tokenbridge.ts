@@ -24,7 +24,6 @@ const crossed = deposit(
     to: args._to,
     token: LOCAL[args._tokenAddress]?.token ?? args._tokenAddress,
     amount: args._amount,
-    farChain: "ethereum",
     messageKey: txHash,
   }),
 );
@@ -38,7 +37,6 @@ const claimed = withdrawal(
       to: args._reciever,
       token,
       amount: args._amount * scale,
-      farChain: "ethereum",
       messageKey: args._transactionHash,
     };
   },

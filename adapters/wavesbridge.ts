@@ -1,15 +1,17 @@
-import { at, decodeLogs, defineBridge, deposit, ERC20_TRANSFER, NATIVE, on, withdrawal } from "../src/kit/index.js";
+import { movesBefore } from "../src/kit/families/neighbours.js";
+import { at, defineBridge, deposit, NATIVE, on, withdrawal } from "../src/kit/index.js";
 
 // The event names the token's home, not its address here. With no token from the sender, it was the chain's coin.
 const sent = deposit(
   "event Sent(bytes4 tokenSource, bytes32 tokenSourceAddress, address sender, bytes32 indexed recipient, uint256 amount, uint128 indexed lockId, bytes4 destination)",
-  async ({ args, emitter, receipt }) => {
-    const paid = decodeLogs(ERC20_TRANSFER, await receipt()).filter((transfer) => transfer.args.from === args.sender);
-    const locked = paid.find((transfer) => transfer.args.value === args.amount) ?? paid.at(-1);
+  async (event) => {
+    const { args, emitter } = event;
+    const paid = (await movesBefore(event)).filter(({ from }) => from === args.sender);
+    const locked = paid.find(({ amount }) => amount === args.amount) ?? paid[0];
     return {
       from: args.sender,
       to: emitter,
-      token: locked?.emitter ?? NATIVE,
+      token: locked?.token ?? NATIVE,
       amount: args.amount,
       messageKey: String(args.lockId),
     };

@@ -1,3 +1,4 @@
+import { CHAIN_SELECTORS } from "../src/kit/families/ccip-ramps.js";
 import { at, defineBridge, deposit, on, withdrawal } from "../src/kit/index.js";
 
 const sent = deposit(
@@ -7,6 +8,7 @@ const sent = deposit(
     to: emitter,
     token: args.token,
     amount: args.tokenAmount,
+    farChain: CHAIN_SELECTORS[String(args.destinationChainSelector)],
     messageKey: args.messageId,
   }),
 );
@@ -18,6 +20,7 @@ const received = withdrawal(
     to: args.sender,
     token: args.token,
     amount: args.tokenAmount,
+    farChain: CHAIN_SELECTORS[String(args.sourceChainSelector)],
     messageKey: args.messageId,
   }),
 );

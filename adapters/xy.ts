@@ -1,9 +1,9 @@
+import { previous } from "../src/kit/families/neighbours.js";
 import {
   type Addresses,
   at,
   chainById,
   type ChainKey,
-  decodeLogs,
   defineBridge,
   deposit,
   on,
@@ -90,8 +90,9 @@ const CLOSED = "event CloseSwapCompleted(uint8 result, uint32 fromChainId, uint2
 
 const paid = withdrawal(
   "event SwappedForUser(address indexed _aggregatorAdaptor, address indexed _srcToken, uint256 _srcTokenAmount, address _dstToken, uint256 _dstTokenAmountOut, address _receiver)",
-  ({ args, emitter, log, siblings }) => {
-    const closed = decodeLogs(CLOSED, siblings.slice(0, siblings.indexOf(log))).at(-1)?.args;
+  (event) => {
+    const { args, emitter } = event;
+    const closed = previous(CLOSED, event);
     const farChain = closed && chainById(closed.fromChainId);
     // When the swap on arrival fails, the user gets the bridged token.
     const payout =

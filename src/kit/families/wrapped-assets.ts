@@ -1,4 +1,5 @@
 import { deposit, withdrawal } from "../rules.js";
+import { chainOfEndpoint } from "./layerzero.js";
 
 // LayerZero's wrapped asset bridge, which many chains run as their own.
 
@@ -22,10 +23,22 @@ export const originalSide = [
 export const wrappedSide = [
   deposit(
     "event UnwrapToken(address localToken, address remoteToken, uint16 remoteChainId, address to, uint256 amount)",
-    async ({ args, tx }) => ({ from: (await tx()).from, to: args.to, token: args.localToken, amount: args.amount }),
+    async ({ args, tx }) => ({
+      from: (await tx()).from,
+      to: args.to,
+      token: args.localToken,
+      amount: args.amount,
+      farChain: chainOfEndpoint(args.remoteChainId),
+    }),
   ),
   withdrawal(
     "event WrapToken(address localToken, address remoteToken, uint16 remoteChainId, address to, uint256 amount)",
-    ({ args, emitter }) => ({ from: emitter, to: args.to, token: args.localToken, amount: args.amount }),
+    ({ args, emitter }) => ({
+      from: emitter,
+      to: args.to,
+      token: args.localToken,
+      amount: args.amount,
+      farChain: chainOfEndpoint(args.remoteChainId),
+    }),
   ),
 ];
