@@ -2,6 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import type { Chain } from "../../model/chains.js";
 import { Fault, type FaultKind } from "../../model/fault.js";
+import { ask, isOversized, jsonOf } from "../../runtime/http.js";
+import { explain, guardUrl } from "../../runtime/secrets.js";
 import { explorerSetting } from "../../runtime/settings.js";
 
 const TIMEOUT_MS = 30_000;
@@ -47,6 +49,7 @@ export class ExplorerApi {
     url: URL,
     pace: Pace,
   ) {
+    guardUrl(url.href);
     this.#url = url;
     this.#pace = pace;
   }
@@ -55,7 +58,7 @@ export class ExplorerApi {
     for (let tries = 1; ; tries++) {
       await this.#pace.turn(signal);
       try {
-        const result = shape.safeParse(await this.#get(query, signal));
+        const result = shape.safeParse(await this.#get(query));
         if (result.success) return result.data;
         throw this.fault("unavailable", "gave a reply that cannot be read");
       } catch (error) {
@@ -71,33 +74,20 @@ export class ExplorerApi {
     return new Fault(kind, `The explorer of ${this.chain.key} ${what}${kind === "misconfigured" ? step : ""}`);
   }
 
-  async #get(query: Record<string, string | number>, signal?: AbortSignal): Promise<unknown> {
+  async #get(query: Record<string, string | number>): Promise<unknown> {
     const url = new URL(this.#url);
     for (const [name, value] of Object.entries(query)) url.searchParams.set(name, String(value));
-    const timeout = AbortSignal.timeout(TIMEOUT_MS);
-    let status: number, body: unknown;
-    try {
-      const response = await fetch(url, { redirect: "error", signal: AbortSignal.any([timeout, signal ?? timeout]) });
-      status = response.status;
-      body = await response.json().catch(() => undefined);
-    } catch (error) {
-      signal?.throwIfAborted();
-      const { name, cause } = error as Error & { cause?: { code?: string } };
-      throw this.fault("unavailable", `did not answer (${cause?.code ?? name})`);
-    }
+    const reply = await ask(url.href, { timeoutMs: TIMEOUT_MS }).catch((error: unknown) => {
+      throw this.fault(isOversized(error) ? "too-wide" : "unavailable", `did not answer: ${explain(error)}`);
+    });
 
-    const reply = envelope.safeParse(body).data;
-    if (!reply) throw this.fault(BY_STATUS[status] ?? "unavailable", `answered HTTP ${status} without a result`);
-    const { message, result } = reply;
-    if (status === 200 && (reply.status === "1" || /^no transactions found/i.test(message))) return result;
+    const byStatus = BY_STATUS[reply.status] ?? "unavailable";
+    const { data } = envelope.safeParse(jsonOf(reply));
+    if (!data) throw this.fault(byStatus, `answered HTTP ${reply.status} without a result`);
+    const { status, message, result } = data;
+    if (reply.status === 200 && (status === "1" || /^no transactions found/i.test(message))) return result;
     const complaint = typeof result === "string" && result ? result : message;
-    const kind = COMPLAINTS.find(([words]) => words.test(complaint))?.[1] ?? BY_STATUS[status] ?? "unavailable";
-    throw this.fault(kind, `answered "${this.#withoutKeys(complaint).slice(0, 200)}"`);
-  }
-
-  #withoutKeys(text: string): string {
-    const { pathname, searchParams } = this.#url;
-    const parts = [...pathname.split("/"), ...searchParams.values()].filter((part) => part.length >= 8);
-    return [...parts, ...parts.map(encodeURIComponent)].reduce((rest, part) => rest.replaceAll(part, "…"), text);
+    const kind = COMPLAINTS.find(([words]) => words.test(complaint))?.[1] ?? byStatus;
+    throw this.fault(kind, `answered "${explain(complaint)}"`);
   }
 }

@@ -4,12 +4,12 @@ import type { TransactionWatch } from "../../kit/watches.js";
 import type { Chain } from "../../model/chains.js";
 import { ensure, groupBy } from "../../model/collections.js";
 import { messageOf } from "../../model/fault.js";
+import type { Findings } from "../../model/stream.js";
 import { DAY, now } from "../../model/time.js";
 import { NATIVE } from "../../model/transfer.js";
 import { explorerSetting, type Settings } from "../../runtime/settings.js";
 import { ExplorerApi, Pace } from "./explorer-api.js";
 import { originOf } from "./filters.js";
-import type { Findings } from "./mapping.js";
 import { transferOf } from "./movements.js";
 
 /** The chains that Etherscan serves. Any other needs a setting of its own. */
@@ -38,7 +38,7 @@ const hex = z
   .regex(/^(0x[0-9a-f]*)?$/);
 const listed = z.object({
   blockNumber: digits.transform(Number),
-  blockHash: hex.optional(),
+  blockHash: hex.length(66),
   timeStamp: digits.transform(Number),
   hash: hex,
   from: hex,
@@ -109,12 +109,17 @@ export class Explorer {
     return this.#indexed;
   }
 
+  /** The last block that may be read, which is `block` or later. */
+  async reach(block: number): Promise<number> {
+    if (block > this.#indexed) await this.#refresh();
+    if (block <= this.#indexed) return this.#indexed;
+    throw this.#api.fault("not-there-yet", `has block ${this.#indexed}, but not yet ${block}`);
+  }
+
   /** The watches' transfers in a range of blocks, both ends included. It fails unless the explorer has them all. */
   async read(watches: readonly TransactionWatch[], from: number, to: number, signal?: AbortSignal): Promise<Findings> {
     // Before the lists, not after: an empty list may be older than a later answer.
-    if (to > this.#indexed) await this.#refresh();
-    if (to > this.#indexed) throw this.#api.fault("not-there-yet", `has block ${this.#indexed}, but not yet ${to}`);
-
+    await this.reach(to);
     const found: Findings = { transfers: [], quarantined: [], passed: [] };
     for (const [address, alike] of groupBy(watches, (watch) => watch.address)) {
       this.#round.add(`${this.#api.chain.key} ${address}`);
@@ -172,7 +177,7 @@ function map(watch: TransactionWatch, tx: Listed, found: Findings): void {
 
   const place = {
     position,
-    blockHash: tx.blockHash || undefined,
+    blockHash: tx.blockHash,
     time,
     txHash,
     origin: originOfCoins(watch),
