@@ -51,7 +51,7 @@ export class Ingest {
   static async open(services: Services, key: StreamKey, manner: Manner = {}): Promise<Ingest> {
     const stream = await loadStream(services.sql, key);
     const reader = await services.readers.of(services.registry.bridge(key.bridge), key.chain);
-    return new Ingest(services, stream, services.sources.of(key.chain), reader, manner);
+    return new Ingest(services, stream, reader.source ?? services.sources.of(key.chain), reader, manner);
   }
 
   async reload(): Promise<void> {

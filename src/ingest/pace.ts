@@ -9,7 +9,9 @@ const STEP_MS = 3000;
 const MOST_GROWTH = 16;
 
 /** How many positions the next step should read, going by the traffic and the time of the last. */
-export function nextPace(pace: number, { range, transfers, passed, quarantined }: Reading, elapsedMs: number): number {
+export function nextPace(pace: number, reading: Reading, totalMs: number): number {
+  const { range, transfers, passed, quarantined, overheadMs = 0 } = reading;
+  const elapsedMs = totalMs - overheadMs;
   const size = sizeOf(range);
   const byTraffic = (size * EVENTS_A_STEP) / (transfers.length + passed.length + quarantined.length);
   // A short read is mostly latency, and says little of how long a full one takes.

@@ -37,6 +37,8 @@ export interface Reading extends Findings {
   range: Range;
   /** The newest block of the range that the reading vouches for. */
   last: Mark | undefined;
+  /** Time that a shorter range would not have saved. */
+  overheadMs?: number;
 }
 
 export interface Coverage {

@@ -14,6 +14,8 @@ export interface Errand {
 export interface Reader {
   /** The origins that its findings can have. */
   readonly origins: ReadonlySet<number>;
+  /** The chain as this stream sees it, where it cannot read up to the chain's own tip. */
+  readonly source?: Source;
   /** Reads the range, or a first part of it where the whole would take too much time or memory. */
   read(range: Range, errand: Errand): Promise<Reading>;
   /** Lets it share calls with the chain's other followers, until the function that it returns is called. */

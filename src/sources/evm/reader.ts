@@ -3,7 +3,9 @@ import { flatten, type Node, type Watch } from "../../kit/watches.js";
 import type { Range } from "../../model/ranges.js";
 import type { Findings, Mark, Reading } from "../../model/stream.js";
 import type { Pool } from "../rpc/pool.js";
-import type { Errand, Reader } from "../source.js";
+import type { Errand, Reader, Source } from "../source.js";
+import { withCoins } from "./coin-reader.js";
+import type { Explorer } from "./explorer.js";
 import { originOf } from "./filters.js";
 import { placeFound } from "./found.js";
 import { createLookups } from "./lookups.js";
@@ -14,6 +16,8 @@ import { queryOf, type SharedScans } from "./shared-scans.js";
 /** What the readers of one chain have in common. */
 export interface ChainAccess {
   chain: string;
+  source: Source;
+  explorer: Explorer | undefined;
   pool: Pool;
   scanner: Scanner;
   shared: SharedScans;
@@ -67,9 +71,11 @@ export async function openReader(bridge: Bridge, access: ChainAccess): Promise<R
     return { ...findings, range, last };
   }
 
-  return {
+  const reader = {
     origins: new Set([...mapper.selectors.map(originOf), ...functions.keys()]),
     read,
     follow: () => shared.join(mapper),
   };
+  const coins = watches.filter((watch) => watch.kind === "transactions");
+  return withCoins(reader, coins, access);
 }

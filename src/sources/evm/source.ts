@@ -7,6 +7,7 @@ import { batched } from "../../runtime/async.js";
 import { Pool } from "../rpc/pool.js";
 import type { Errand, Meter, Reader, Source, TokenDetails } from "../source.js";
 import { fetchMarks, vetEndpoint } from "./blocks.js";
+import type { Explorer } from "./explorer.js";
 import { createCaller } from "./lookups.js";
 import { Pages } from "./pages.js";
 import { type ChainAccess, openReader } from "./reader.js";
@@ -31,7 +32,7 @@ export class EvmSource implements Source {
   readonly #tips: Tips;
   readonly #access: ChainAccess;
 
-  constructor(chain: Chain, endpoints: readonly string[], meter: Meter) {
+  constructor(chain: Chain, endpoints: readonly string[], meter: Meter, explorer?: Explorer) {
     const pool = new Pool(chain, endpoints, meter, (line) => vetEndpoint(chain, line));
     this.#tips = new Tips(chain, pool);
     const scanner = new Scanner(pool, new Pages(pool, this.#tips));
@@ -39,6 +40,8 @@ export class EvmSource implements Source {
     const [urgentMark, patientMark] = [marks(true), marks(false)];
     this.#access = {
       chain: chain.key,
+      source: this,
+      explorer,
       pool,
       scanner,
       shared: new SharedScans(scanner, this.#tips),
