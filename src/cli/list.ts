@@ -1,8 +1,11 @@
 import { loadRegistry } from "../registry/registry.js";
+import { blindSpotOf } from "../sources/evm/explorer.js";
+import { loadSettings } from "./context.js";
 import { table } from "./table.js";
 
 export default async function list({ chain, json }: { chain?: string; json?: boolean }): Promise<void> {
-  const registry = await loadRegistry();
+  const settings = loadSettings();
+  const registry = await loadRegistry(settings);
   const only = chain === undefined ? undefined : registry.chain(chain).key;
   const bridges = registry.bridges.filter(({ chains }) => only === undefined || chains.some((key) => key === only));
   if (json)
@@ -13,10 +16,14 @@ export default async function list({ chain, json }: { chain?: string; json?: boo
         2,
       ),
     );
-  const rows = bridges.map(({ id, name, chains, retired }) => [
-    id,
-    retired ? `${name} (retired)` : name,
-    chains.join(" "),
-  ]);
+  const rows = bridges.map((bridge) => {
+    const marked = bridge.chains.map((key) => (blindSpotOf(bridge, registry.chain(key), settings) ? `${key}*` : key));
+    return [bridge.id, bridge.retired ? `${bridge.name} (retired)` : bridge.name, marked.join(" ")] as const;
+  });
   console.log(table(["ID", "BRIDGE", "CHAINS"], rows));
+  if (rows.some(([, , chains]) => chains.includes("*"))) {
+    console.log(
+      "\n* Plain transfers of the chain's coin are not seen without ETHERSCAN_API_KEY or <CHAIN>_EXPLORER_API.",
+    );
+  }
 }

@@ -98,6 +98,17 @@ program
   .option("--to <time>", "up to, but not including, this time (default: the end)", time)
   .action(run(() => import("./aggregate.js")));
 program
+  .command("try")
+  .description("run a bridge's adapter with no servers, and show what looks wrong")
+  .argument("<bridge>")
+  .option(...CHAIN)
+  .option("--blocks <count>", "the newest blocks (default: the last hour's)", count)
+  .option("--from <time>", TIMES, time)
+  .option("--to <time>", "up to, but not including, this time (default: now)", time)
+  .option("--tx <hash>", "one transaction")
+  .option("--json", "print JSON")
+  .action(run(() => import("./try.js")));
+program
   .command("list")
   .description("list bridges and their chains")
   .option(...CHAIN)

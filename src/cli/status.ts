@@ -1,6 +1,9 @@
+import { findChain } from "../model/chains.js";
 import { spellRange } from "../model/ranges.js";
 import { spellStream } from "../model/stream.js";
 import { DAY, isoOf, now, spellDuration } from "../model/time.js";
+import { loadRegistry } from "../registry/registry.js";
+import { blindSpotOf } from "../sources/evm/explorer.js";
 import { type StreamStatus, streamStatuses } from "../store/status.js";
 import { loadSettings, openDatabase } from "./context.js";
 import { selected } from "./filter.js";
@@ -18,7 +21,8 @@ function notesOn({
   quarantined,
   awaitingPricesSince,
   polledAt,
-}: StreamStatus): string[] {
+  blindSpot,
+}: StreamStatus & { blindSpot: string | null }): string[] {
   const notes = [];
   if (pause) notes.push(`paused by ${pause.by} at ${isoOf(pause.at)}${pause.reason ? `: ${pause.reason}` : ""}`);
   if (state === "stalled")
@@ -35,6 +39,7 @@ function notesOn({
     );
   if (quarantined > 0) notes.push("its quarantined events are in the view bridges.quarantined");
   if (awaitingPricesSince !== null) notes.push(`transfers have waited for prices since ${isoOf(awaitingPricesSince)}`);
+  if (blindSpot) notes.push(blindSpot);
   return notes;
 }
 
@@ -42,7 +47,12 @@ export default async function status(
   names: string[],
   { chain, json }: { chain?: string; json?: boolean },
 ): Promise<void> {
-  const statuses = await selected(await streamStatuses(await openDatabase(loadSettings())), names, chain);
+  const settings = loadSettings();
+  const { bridges } = await loadRegistry(settings);
+  const statuses = (await selected(await streamStatuses(await openDatabase(settings)), names, chain)).map((stream) => {
+    const [bridge, where] = [bridges.find(({ name }) => name === stream.bridge), findChain(stream.chain)];
+    return { ...stream, blindSpot: (bridge && where && blindSpotOf(bridge, where, settings)) ?? null };
+  });
   if (json) return console.log(JSON.stringify(statuses, undefined, 2));
   if (statuses.length === 0)
     return console.log("No stream has run yet. Start one with `bridgeflow follow` or `bridgeflow backfill`.");
