@@ -105,7 +105,9 @@ test("try, list and status say what a stream cannot see without a key", async ()
   const { url, sql } = await freshDatabase();
   await ensureStreams(sql, [{ bridge: "orbiter", chain: "base" }]);
   const blind = "plain transfers of the chain's coin are not seen without ETHERSCAN_API_KEY";
-  expect((await bridgeflow("try orbiter --chain base --blocks 5")).out).toContain(`base: ${blind}`);
+  const { out } = await bridgeflow("try orbiter --chain base --blocks 5");
+  expect(out).toContain(`base: ${blind}`);
+  expect(out).not.toMatch(/Never fired.*coin/);
   expect((await bridgeflow("status", { DB_URL: url })).out).toContain(`orbiter on base: ${blind}`);
   expect((await bridgeflow("list", { ETHERSCAN_API_KEY: "k" })).out).toMatch(/orbiter +ethereum .* merlin\* /);
 });

@@ -70,8 +70,9 @@ function traceOf(watch: Watch): { name: string; origins: number[] } | undefined 
 
 /** What did not happen, which means something only over a range of blocks. */
 export function absences(bridge: Bridge, trials: readonly Trial[]): string[] {
-  const rules = trials.flatMap(({ chain, range, fired }) =>
+  const rules = trials.flatMap(({ chain, range, fired, isBlind }) =>
     bridge.watches
+      .filter(({ kind }) => !(isBlind && kind === "transactions"))
       .flatMap((watch) => (range && watch.chain === chain ? (traceOf(watch) ?? []) : []))
       .map(({ name, origins }) => ({ name, hasFired: origins.some((origin) => fired.has(origin)) })),
   );

@@ -35,6 +35,8 @@ export interface Trial {
   quarantined: Quarantined[];
   /** The origins of all the events that were seen, transfers or not. */
   fired: Set<number>;
+  /** It had no explorer, so transfers of the coin were not looked for. */
+  isBlind: boolean;
   /** What it did not or could not look at. */
   caveats: string[];
   /** Why it stopped. What was read before that stands. */
@@ -56,7 +58,14 @@ export class Trials {
 
   async run(bridge: Bridge, chain: Chain, sample: Sample): Promise<Trial> {
     const caveats = [blindSpotOf(bridge, chain, this.settings) ?? []].flat();
-    const trial: Trial = { chain: chain.key, transfers: [], quarantined: [], fired: new Set(), caveats };
+    const trial: Trial = {
+      chain: chain.key,
+      transfers: [],
+      quarantined: [],
+      fired: new Set(),
+      isBlind: caveats.length > 0,
+      caveats,
+    };
     try {
       const reader = await this.#sources.of(chain.key).open(bridge);
       const range = await this.#rangeOf(sample, chain, reader.source ?? this.#sources.of(chain.key));
