@@ -1,7 +1,7 @@
 import type { StreamKey } from "../model/stream.js";
 import type { Window } from "../model/time.js";
 import { MOST_E8, type Price } from "../model/value.js";
-import type { Database, Sql } from "./database.js";
+import { type Database, recordset, type Sql } from "./database.js";
 import { lockStream } from "./streams.js";
 import { recompute } from "./totals.js";
 
@@ -19,7 +19,7 @@ export async function awaitPrices(sql: Sql, streamId: number, awaited: readonly 
   await sql`
     insert into bridges.awaited_prices as a (stream_id, token_id, hour, unanswered_since)
     select ${streamId}::int, "tokenId", to_timestamp(hour), case when not "isAnswered" then now() end
-    from json_to_recordset(${sql.json(awaited.map((each) => ({ ...each })))}) as w("tokenId" int, hour float8, "isAnswered" boolean)
+    from ${recordset(sql, awaited)} as w("tokenId" int, hour float8, "isAnswered" boolean)
     on conflict (stream_id, token_id, hour) do update set unanswered_since = excluded.unanswered_since
     where a.unanswered_since is null and excluded.unanswered_since is not null`;
 }
@@ -64,7 +64,7 @@ export async function reprice(
     await lockStream(sql, streamId);
     const given = sql`
       select "tokenId" as token_id, to_timestamp(hour) as hour, "perUnit" as per_unit, "isFinal" as is_final
-      from json_to_recordset(${sql.json(prices.map((each) => ({ ...each })))}) as p("tokenId" int, hour float8, "perUnit" float8, "isFinal" boolean)`;
+      from ${recordset(sql, prices)} as p("tokenId" int, hour float8, "perUnit" float8, "isFinal" boolean)`;
     const rounded = sql`floor(r.amount::float8 * p.per_unit + 0.5)`;
     const value = sql`case when ${rounded} <= ${MOST_E8}::float8 then ${rounded}::int8 end`;
     // An hour that is no longer awaited has its final price, which a slower caller must not undo.

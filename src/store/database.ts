@@ -28,3 +28,7 @@ export function connect(url: string, { connections = 10, statementTimeoutMs = 0 
     },
   });
 }
+
+/** Objects as a table, in one parameter. Follow it with `as name(column type, …)`. */
+export const recordset = (sql: Sql, records: readonly object[]) =>
+  sql`json_to_recordset(${JSON.stringify(records)}::text::json)`;

@@ -1,4 +1,4 @@
-import type { Sql } from "./database.js";
+import { recordset, type Sql } from "./database.js";
 
 export type IncidentKind = "failing" | "stalled" | "old-head" | "quarantine" | "deep-reorg" | "prices";
 
@@ -16,7 +16,7 @@ export interface Notice extends Trouble {
 }
 
 const recordsOf = (sql: Sql, troubles: readonly Trouble[]) =>
-  sql`json_to_recordset(${sql.json(troubles.map((each) => ({ ...each })))}) as t(kind text, subject text, message text)`;
+  sql`${recordset(sql, troubles)} as t(kind text, subject text, message text)`;
 
 export async function openIncidents(sql: Sql, troubles: readonly Trouble[]): Promise<void> {
   if (troubles.length === 0) return;

@@ -1,5 +1,5 @@
 import { ensure } from "../model/collections.js";
-import type { Sql } from "./database.js";
+import { recordset, type Sql } from "./database.js";
 import type { Token } from "./tokens.js";
 
 export interface TokenHour {
@@ -52,7 +52,7 @@ export async function saveQuotes(sql: Sql, answers: readonly (TokenHour & Hourly
   const rows = await sql<QuoteRow[]>`
     insert into bridges.prices as p (token_id, hour, price, quoted_at, is_final)
     select id, to_timestamp(hour), price, to_timestamp(at), final
-    from json_to_recordset(${sql.json(records)}) as a(id int, hour float8, price float8, at float8, final boolean)
+    from ${recordset(sql, records)} as a(id int, hour float8, price float8, at float8, final boolean)
     order by id, hour
     on conflict (token_id, hour) do update set
       price = case when p.is_final then p.price else coalesce(excluded.price, p.price) end,

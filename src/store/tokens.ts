@@ -1,4 +1,4 @@
-import type { Sql } from "./database.js";
+import { recordset, type Sql } from "./database.js";
 
 export interface Token {
   id: number;
@@ -19,7 +19,7 @@ export async function ensureTokens(
   // In one order, so that two writers cannot deadlock.
   const rows = await sql<TokenRow[]>`
     insert into bridges.tokens (chain, address, price_key)
-    select ${chain}, address, "priceKey" from json_to_recordset(${sql.json(tokens)}) as t(address text, "priceKey" text)
+    select ${chain}, address, "priceKey" from ${recordset(sql, tokens)} as t(address text, "priceKey" text)
     order by address
     on conflict (chain, address) do update set price_key = excluded.price_key
     returning id, chain, address, price_key, symbol, decimals`;

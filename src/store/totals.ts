@@ -3,7 +3,7 @@ import { dayOf, HOUR, hourOf, now } from "../model/time.js";
 import { LARGE_USD } from "../model/transfer.js";
 import { E8 } from "../model/value.js";
 import type { Row } from "./copy.js";
-import type { Sql } from "./database.js";
+import { recordset, type Sql } from "./database.js";
 
 // Every function here needs the stream's lock: two unlocked changes to a total lose rows.
 
@@ -78,7 +78,7 @@ export async function addToTotals(sql: Sql, streamId: number, deltas: readonly D
   await Promise.all([
     sql`
       with deltas as (
-        select * from json_to_recordset(${sql.json(records)}) as d(
+        select * from ${recordset(sql, records)} as d(
           hour float8, token int, deposit boolean, transfers int, unpriced int, large int,
           amount numeric, value numeric, first int8, last int8
         )

@@ -23,7 +23,7 @@ export interface RunningWorker {
 
 function forward({ message, meta }: LogEntry): void {
   // Activities log their own failures, once a minute.
-  if (message.startsWith("Activity failed")) return;
+  if (/^(Activity failed|No workflows registered)/.test(message)) return;
   const { workflowId, error } = (meta ?? {}) as { workflowId?: string; error?: unknown };
   const text = explain(message);
   warnOnce(text.slice(0, 40), { workflowId, detail: text, error: error && explain(error) }, "Temporal warns");
