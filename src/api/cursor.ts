@@ -3,7 +3,7 @@ import { z } from "zod";
 export const cursorAt = (place: unknown): string => Buffer.from(JSON.stringify(place)).toString("base64url");
 
 /** A parameter that brings back what `cursorAt` was given. */
-export const cursorOf = <Place extends z.ZodType>(place: Place) =>
+export const cursorField = <Place extends z.ZodType>(place: Place) =>
   z
     .string()
     .transform((cursor, context) => {
@@ -11,7 +11,7 @@ export const cursorOf = <Place extends z.ZodType>(place: Place) =>
         return place.parse(JSON.parse(Buffer.from(cursor, "base64url").toString()));
       } catch {
         context.addIssue("is not one that this route gave. Pass it unchanged, or leave it out to start again");
-        return z.NEVER;
+        return undefined;
       }
     })
     .optional()

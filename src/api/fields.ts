@@ -1,7 +1,7 @@
 // Parameters that several routes take. A message continues a sentence that starts with the parameter's name.
 import { z } from "zod";
 import type { TransferPlace } from "../store/reads/transfers.js";
-import { cursorOf } from "./cursor.js";
+import { cursorField } from "./cursor.js";
 
 export function wholeNumber(min: number, max: number, error = `must be a whole number from ${min} to ${max}`) {
   const digits = (value: unknown) => (typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value);
@@ -32,7 +32,7 @@ export const listOf = <Item extends z.ZodType>(item: Item) =>
 export const unixTime = z.int().min(0).max(END_OF_TIME);
 export const rowId = z.int32();
 
-export const transferCursor = cursorOf(
+export const transferCursor = cursorField(
   z.tuple([unixTime, z.string().regex(/^\d{1,18}$/)]).transform(([time, id]) => ({ time, id })),
 );
 export const placeOfTransfer = ({ time, id }: TransferPlace) => [time, id];

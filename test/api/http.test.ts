@@ -200,6 +200,15 @@ describe("while a query waits", () => {
     expect(new Set((await Promise.all(requests)).map((body) => JSON.stringify(body))).size).toBe(1);
   });
 
+  test("queries past the capacity are refused at once, and the rest are answered later", async () => {
+    const { replies } = await whileLocked(async () => {
+      const replies = Array.from({ length: 257 }, (_, i) => api.request(`/v1/tokens?limit=${500 + i}`));
+      expect((await Promise.race(replies)).status).toBe(503);
+      return { replies };
+    });
+    expect((await Promise.all(replies)).filter(({ ok }) => ok)).toHaveLength(256);
+  });
+
   test("stopping refuses new connections and lets it finish", async () => {
     const other = await serve({ DB_URL: api.databaseUrl });
     const { reply, stopped } = await whileLocked(async (waiting) => {

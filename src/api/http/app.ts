@@ -9,7 +9,7 @@ import { Answer, JSON_TYPE } from "./answer.js";
 import { AnswerCache } from "./cache.js";
 import { refusalFor, HttpError, tooSlow } from "./errors.js";
 import { readInput } from "./input.js";
-import { Capacity, within } from "./load.js";
+import { Capacity, awaitFor } from "./load.js";
 import type { RateLimit } from "./rate-limit.js";
 import { Content, type Headers, Reply, type Route } from "./route.js";
 
@@ -24,7 +24,7 @@ const STALLED_MS = 60_000;
 
 /** Covers the wait for a connection and a database that has gone silent, which no statement timeout does. */
 const inTime = <T>(work: Promise<T>) =>
-  within(30_000, work, () => {
+  awaitFor(30_000, work, () => {
     throw tooSlow();
   });
 
@@ -76,11 +76,13 @@ export function createListener({ routes, context, rateLimit, headers }: Parts): 
     const begin = () =>
       response.status(status ?? route.status ?? 200).set({ ...uncached, ...headers, "content-type": type });
     if (typeof data === "string") begin().end(data);
+    else if (request.method === "HEAD") begin().end();
     else await downloads.run(() => pipeline(data, begin().setTimeout(STALLED_MS)));
   };
 
+  const preflight = cors({ maxAge: 86_400 });
   const app = express().disable("x-powered-by");
-  app.options("/{*any}", (_, response, next) => (response.set(common), next()), cors({ maxAge: 86_400 }));
+  app.options("/{*any}", (request, response, next) => preflight(request, response.set(common), next));
   for (const route of routes) {
     app[route.method ?? "get"](
       route.path,
@@ -104,10 +106,8 @@ export function createListener({ routes, context, rateLimit, headers }: Parts): 
   };
 
   return (request, response) => {
-    if (!rateLimit.binds(request)) return serve(request, response);
-    rateLimit.admit(request, response).then(
-      () => serve(request, response),
-      (error: unknown) => refuse(response, error),
-    );
+    const admitted = () => serve(request, response);
+    if (!rateLimit.binds(request)) admitted();
+    else rateLimit.admit(request, response).then(admitted, (error: unknown) => refuse(response, error));
   };
 }

@@ -23,7 +23,7 @@ export class Capacity {
 }
 
 /** The work's result, or what `late` makes of there being none in time. The work itself goes on. */
-export async function within<T>(ms: number, work: Promise<T>, late: () => T): Promise<T> {
+export async function awaitFor<T>(ms: number, work: Promise<T>, late: () => T): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
   const timeout = new Promise((resolve) => (timer = setTimeout(resolve, ms))).then(late);
   return Promise.race([work, timeout]).finally(() => clearTimeout(timer));

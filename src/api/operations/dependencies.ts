@@ -8,7 +8,7 @@ import { rpcSetting } from "../../runtime/settings.js";
 import { ping } from "../../store/reads/pool.js";
 import { hasSearchAttributes } from "../../temporal/client.js";
 import type { Context } from "../context.js";
-import { within } from "../http/load.js";
+import { awaitFor } from "../http/load.js";
 import { nothing, Reply, route } from "../http/route.js";
 import { askTemporal } from "../temporal.js";
 
@@ -39,7 +39,7 @@ function probe(ask: () => Promise<string | undefined>): Promise<Check> {
     }),
     (error: unknown): Check => ({ status: "down", detail: explain(error) }),
   );
-  return within(PATIENCE_MS, asked, () => ({ status: "down", detail: `No answer within ${PATIENCE_MS / 1000} s.` }));
+  return awaitFor(PATIENCE_MS, asked, () => ({ status: "down", detail: `No answer within ${PATIENCE_MS / 1000} s.` }));
 }
 
 const probeChain = ({ registry, settings, sources }: Context, key: string) =>
@@ -53,7 +53,7 @@ const probeChain = ({ registry, settings, sources }: Context, key: string) =>
 async function probeAll(context: Context): Promise<z.infer<typeof report>> {
   const { spare, snapshots, coins } = context;
   const probeChains = async () => {
-    const streams = await within(
+    const streams = await awaitFor(
       PATIENCE_MS,
       snapshots.current().then(
         ({ streams }) => streams,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ping } from "../../store/reads/pool.js";
 import type { Context } from "../context.js";
-import { within } from "../http/load.js";
+import { awaitFor } from "../http/load.js";
 import { nothing, Reply, route } from "../http/route.js";
 
 const PATIENCE_MS = 2000;
@@ -13,7 +13,7 @@ export async function databaseLatency({ spare }: Context): Promise<number | unde
     () => performance.now() - since,
     () => undefined,
   );
-  return within(PATIENCE_MS, answered, () => undefined);
+  return awaitFor(PATIENCE_MS, answered, () => undefined);
 }
 
 export const healthRoutes = [

@@ -5,7 +5,7 @@ import { spellStream, type StreamKey } from "../../model/stream.js";
 import { isoOf } from "../../model/time.js";
 import { type CoveredSpan, coveredSpans } from "../../store/reads/coverage.js";
 import type { StreamStatus } from "../../store/status.js";
-import { cursorOf, pageOf } from "../cursor.js";
+import { cursorField, pageOf } from "../cursor.js";
 import { route } from "../http/route.js";
 import { statusesOf } from "../statuses.js";
 import { isoTime, limit, page, streamFilters, wanted } from "./common.js";
@@ -73,7 +73,7 @@ export const streamsRoute = route({
   path: "/v1/streams",
   summary: "What has been read of each bridge on each chain",
   description: "A stream that has never been started is `idle`, with no coverage.",
-  input: z.strictObject({ ...streamFilters, limit: limit(2000, 2000), cursor: cursorOf(z.string()) }),
+  input: z.strictObject({ ...streamFilters, limit: limit(2000, 2000), cursor: cursorField(z.string()) }),
   output: page(stream),
   async answer({ limit, cursor = "", ...filters }, context) {
     const isWanted = wanted(context, filters);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DAY, isoOf } from "../../model/time.js";
 import { findTokens } from "../../store/reads/tokens.js";
-import { cursorOf, pageOf } from "../cursor.js";
+import { cursorField, pageOf } from "../cursor.js";
 import { flag, rowId } from "../fields.js";
 import { route } from "../http/route.js";
 import { idsOf } from "../snapshot.js";
@@ -24,7 +24,7 @@ export const tokensRoute = route({
     unpriced: flag.optional().describe("Only tokens that have transfers with no USD value, or only those with none."),
     ...timeFilters("30 days before `to`"),
     limit: limit(100, 1000),
-    cursor: cursorOf(z.tuple([z.string().regex(/^\d+(\.\d+)?$/), rowId])),
+    cursor: cursorField(z.tuple([z.string().regex(/^\d+(\.\d+)?$/), rowId])),
   }),
   output: page(
     token.extend({

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DAY, HOUR, isoOf } from "../../model/time.js";
 import { findVolumes, type Sums } from "../../store/reads/volumes.js";
-import { cursorOf, pageOf } from "../cursor.js";
+import { cursorField, pageOf } from "../cursor.js";
 import { listOf, oneOf, rowId, unixTime } from "../fields.js";
 import { route } from "../http/route.js";
 import { idsOf } from "../snapshot.js";
@@ -24,7 +24,7 @@ export const volumesRoute = route({
     ...filters,
     ...timeFilters("30 days or 24 hours before `to`"),
     limit: limit(1000, 10_000),
-    cursor: cursorOf(z.tuple([unixTime, key, key, rowId])),
+    cursor: cursorField(z.tuple([unixTime, key, key, rowId])),
   }),
   output: page(
     z.object({
