@@ -94,7 +94,7 @@ test("a follower keeps to the explorer's head, and new blocks cost the explorer 
   pay(first, 1);
   await planFollow(keyed, { stream, from: { block: first } });
   const stop = new AbortController();
-  const following = followHead(keyed, stream, run(stop.signal)).catch((error) => error);
+  const following = followHead(keyed, { stream }, run(stop.signal)).catch((error) => error);
   expect(await Promise.race([following, eventually(async () => expect(await coins()).toEqual([1]))])).toBeUndefined();
 
   for (let blocks = 0; blocks < 3; blocks++) {
