@@ -22,7 +22,8 @@ const turns = new Map<Source, LimitFunction>();
 export async function readChunk(services: Services, order: ChunkOrder, run: Run): Promise<ChunkDone> {
   const { range, isRepair } = order;
   const ingest = await Ingest.open(services, order.stream, { isRepair, signal: run.signal });
-  const inTurn = ensure(turns, ingest.source, () => pLimit(STEPS_A_CHAIN));
+  // A stream that waits for an explorer has turns of its own.
+  const inTurn = ensure(turns, ingest.reader.source ?? ingest.source, () => pLimit(STEPS_A_CHAIN));
   const deadline = performance.now() + CHUNK_MS;
   const done: ChunkDone = { next: range.from, pace: order.pace ?? FIRST_PACE, added: 0, removed: 0, quarantined: 0 };
 

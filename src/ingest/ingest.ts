@@ -51,7 +51,9 @@ export class Ingest {
   static async open(services: Services, key: StreamKey, manner: Manner = {}): Promise<Ingest> {
     const stream = await loadStream(services.sql, key);
     const reader = await services.readers.of(services.registry.bridge(key.bridge), key.chain);
-    return new Ingest(services, stream, reader.source ?? services.sources.of(key.chain), reader, manner);
+    // A chunk may read past a tip that is held back, and must not take that tip's finality for the chain's.
+    const source = (manner.urgent && reader.source) || services.sources.of(key.chain);
+    return new Ingest(services, stream, source, reader, manner);
   }
 
   async reload(): Promise<void> {
