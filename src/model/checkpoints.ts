@@ -1,3 +1,5 @@
+import { crc32 } from "node:zlib";
+
 /** A block that a stream has read, kept to find out later whether the chain still has it. */
 export interface Checkpoint {
   position: number;
@@ -6,7 +8,7 @@ export interface Checkpoint {
 
 /** A block's hash folded to 8 bytes: enough to tell it from any rival at the same height. */
 export const fingerprintOf = (hash: string): bigint =>
-  BigInt.asIntN(64, BigInt(hash.slice(0, 18)) ^ BigInt(`0x${hash.slice(-16)}`));
+  BigInt.asIntN(64, (BigInt(crc32(hash.slice(0, 24))) << 32n) | BigInt(crc32(hash.slice(24))));
 
 /**
  * The checkpoints that can go. Those that stay thin out with age, so that they are few
