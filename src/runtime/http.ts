@@ -9,6 +9,7 @@ const dispatcher = new Agent({ maxResponseSize: MAX_REPLY_BYTES, connect: { time
 export interface Reply {
   status: number;
   text: string;
+  bytes: Buffer;
   retryAfterMs: number | undefined;
 }
 
@@ -18,8 +19,14 @@ function retryAfter(header: unknown): number | undefined {
   return ms > 0 ? ms : undefined;
 }
 
+interface Question {
+  json?: unknown;
+  headers?: Readonly<Record<string, string>>;
+  timeoutMs: number;
+}
+
 /** A GET, or a POST of `json`. It gives up on a server that is silent for `timeoutMs`, and follows no redirect. */
-export async function ask(url: string, { json, timeoutMs }: { json?: unknown; timeoutMs: number }): Promise<Reply> {
+export async function ask(url: string, { json, headers: own, timeoutMs }: Question): Promise<Reply> {
   const { username, password } = new URL(url);
   const { statusCode, headers, body } = await request(url, {
     dispatcher,
@@ -30,6 +37,7 @@ export async function ask(url: string, { json, timeoutMs }: { json?: unknown; ti
       "accept-encoding": "gzip",
       "user-agent": "bridgeflow",
       authorization: username || password ? `Basic ${btoa(decodeURIComponent(`${username}:${password}`))}` : undefined,
+      ...own,
     },
     headersTimeout: timeoutMs,
     bodyTimeout: timeoutMs,
@@ -39,7 +47,7 @@ export async function ask(url: string, { json, timeoutMs }: { json?: unknown; ti
   let bytes = Buffer.concat(chunks);
   if (headers["content-encoding"] === "gzip")
     bytes = await promisify(gunzip)(bytes, { maxOutputLength: MAX_REPLY_BYTES });
-  return { status: statusCode, text: bytes.toString(), retryAfterMs: retryAfter(headers["retry-after"]) };
+  return { status: statusCode, text: bytes.toString(), bytes, retryAfterMs: retryAfter(headers["retry-after"]) };
 }
 
 export const isOversized = (error: unknown): boolean =>

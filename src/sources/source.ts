@@ -1,6 +1,8 @@
 import type { Bridge } from "../kit/bridge.js";
+import type { Chain } from "../model/chains.js";
 import type { Range } from "../model/ranges.js";
 import type { Mark, Reading, Tip } from "../model/stream.js";
+import type { Settings } from "../runtime/settings.js";
 
 /** On whose behalf a source is asked. */
 export interface Errand {
@@ -37,7 +39,17 @@ export interface Source {
   mark(position: number, errand: Errand): Promise<Mark | undefined>;
   open(bridge: Bridge): Promise<Reader>;
   describe(token: string): Promise<TokenDetails>;
+  /** The position of a transaction. Undefined where it is unknown there. */
+  locate?(txHash: string): Promise<number | undefined>;
 }
 
 /** Counts a source's calls. */
 export type Meter = (usage: { chain: string; bridge: string; method: string; failed: boolean }) => void;
+
+/** What a source is made from. */
+export interface Setup {
+  chain: Chain;
+  endpoints: readonly string[];
+  settings: Settings;
+  meter: Meter;
+}

@@ -1,10 +1,28 @@
-import { type Chain, findChain } from "../model/chains.js";
+import { type Chain, type Family, findChain } from "../model/chains.js";
 import { ensure } from "../model/collections.js";
 import { Fault } from "../model/fault.js";
 import { rpcSetting, type Settings } from "../runtime/settings.js";
 import { Explorers } from "./evm/explorer.js";
 import { EvmSource } from "./evm/source.js";
-import type { Meter, Source } from "./source.js";
+import type { Meter, Setup, Source } from "./source.js";
+
+/** The sources beside the EVM's. Each is loaded on first use, so that no other process pays for its libraries. */
+const FAMILIES: { [F in Family]?: (setup: Setup) => Promise<Source> } = {
+  // family: async (setup) => new (await import("./family/source.js")).FamilySource(setup),
+};
+
+function onFirstUse(load: () => Promise<Source>): Source {
+  let loading: Promise<Source> | undefined;
+  const source = () => (loading ??= load());
+  return {
+    tip: async (previous) => (await source()).tip(previous),
+    poll: async () => (await source()).poll(),
+    mark: async (position, errand) => (await source()).mark(position, errand),
+    open: async (bridge) => (await source()).open(bridge),
+    describe: async (token) => (await source()).describe(token),
+    locate: async (txHash) => (await source()).locate?.(txHash),
+  };
+}
 
 /** One source for each chain, so that its streams share what it polls and learns. */
 export class Sources {
@@ -21,8 +39,12 @@ export class Sources {
   of(key: string): Source {
     return ensure(this.#byChain, key, () => {
       const chain = findChain(key);
-      if (chain?.family !== "evm") throw new Fault("misconfigured", `bridgeflow has no source for the chain ${key}`);
-      return new EvmSource(chain, this.endpointsOf(chain), this.meter, this.#explorers.of(chain));
+      const { settings, meter } = this;
+      if (chain?.family === "evm")
+        return new EvmSource(chain, this.endpointsOf(chain), meter, this.#explorers.of(chain));
+      const load = chain && FAMILIES[chain.family];
+      if (!load) throw new Fault("misconfigured", `bridgeflow has no source for the chain ${key}`);
+      return onFirstUse(() => load({ chain, endpoints: this.endpointsOf(chain), settings, meter }));
     });
   }
 

@@ -8,9 +8,9 @@ import type { Findings } from "../../model/stream.js";
 import { DAY, now } from "../../model/time.js";
 import { NATIVE } from "../../model/transfer.js";
 import { explorerSetting, type Settings } from "../../runtime/settings.js";
+import { transferOf } from "../movements.js";
 import { ExplorerApi, Pace } from "./explorer-api.js";
 import { originOf } from "./filters.js";
-import { transferOf } from "./movements.js";
 
 /** The chains that Etherscan serves. Any other needs a setting of its own. */
 // prettier-ignore

@@ -2,8 +2,8 @@ import type { Found } from "../../kit/watches.js";
 import { messageOf } from "../../model/fault.js";
 import { contains, type Range, spellRange } from "../../model/ranges.js";
 import type { Findings, Mark } from "../../model/stream.js";
+import { transferOf } from "../movements.js";
 import { changed } from "./blocks.js";
-import { transferOf } from "./movements.js";
 
 /** Turns what was found without logs into transfers, with their blocks' exact times. */
 export async function placeFound(

@@ -1,12 +1,11 @@
 import { eventCodec, type EventCodec, type Log } from "../../kit/abi.js";
-import type { Event, Mapped, Movement, Rule, Transaction } from "../../kit/rules.js";
+import type { Event, Rule, Transaction } from "../../kit/rules.js";
 import type { LogWatch } from "../../kit/watches.js";
 import { ensure, groupBy } from "../../model/collections.js";
-import { Fault, messageOf } from "../../model/fault.js";
 import type { Findings } from "../../model/stream.js";
 import type { Place } from "../../model/transfer.js";
+import { keep, noFindings, quarantine } from "../findings.js";
 import { originOf, type Selector, selectorsOf, selects } from "./filters.js";
-import { transferOf } from "./movements.js";
 
 export interface MinedLog extends Log {
   block: number;
@@ -74,7 +73,7 @@ class LogEvent implements Event<never> {
 /** Any contract can emit a namesake, such as ERC-721's Transfer, so only a known emitter's misfit is an error. */
 const isNamesake = (log: Log, { address }: Selector, codec: EventCodec) => address === undefined && !codec.fits(log);
 
-const isList = (mapped: Mapped): mapped is readonly Movement[] => Array.isArray(mapped);
+const rawOf = ({ address, topics, data }: Log) => ({ address, topics, data });
 
 /** Turns the logs of one bridge on one chain into transfers. */
 export class Mapper {
@@ -104,7 +103,7 @@ export class Mapper {
 
   /** `logs` are in chain order. */
   async map(logs: readonly MinedLog[], lookups: Lookups): Promise<Findings> {
-    const found: Findings = { transfers: [], quarantined: [], passed: [] };
+    const found = noFindings();
     const txOf = (log: MinedLog) => `${log.block} ${log.txHash}`;
     let byTx: Map<string, MinedLog[]> | undefined;
     const siblingsOf = (log: MinedLog) => {
@@ -115,16 +114,6 @@ export class Mapper {
       return byTx.get(txOf(log)) ?? [];
     };
     const around = { chain: this.chain, lookups, siblingsOf };
-
-    const keep = (mapped: Mapped, { isDeposit }: Rule, place: Place) => {
-      if (mapped && !isList(mapped)) found.transfers.push(transferOf(mapped, isDeposit, place));
-      else if (mapped?.length) found.transfers.push(...mapped.map((each) => transferOf(each, isDeposit, place)));
-      else found.passed.push(place);
-    };
-    const quarantine = (error: unknown, { address, topics, data }: Log, place: Place) => {
-      if (error instanceof Fault) throw error;
-      found.quarantined.push({ ...place, raw: { address, topics, data }, error: messageOf(error) });
-    };
 
     const waiting: Promise<void>[] = [];
     const previous = new Map<Route, Place>();
@@ -142,11 +131,11 @@ export class Mapper {
           try {
             const mapped = rule.map(new LogEvent(codec.decode(log) as never, log, around));
             if (mapped instanceof Promise) {
-              const kept = mapped.then((value) => keep(value, rule, place));
-              waiting.push(kept.catch((error: unknown) => quarantine(error, log, place)));
-            } else keep(mapped, rule, place);
+              const kept = mapped.then((value) => keep(found, value, rule.isDeposit, place));
+              waiting.push(kept.catch((error: unknown) => quarantine(found, error, rawOf(log), place)));
+            } else keep(found, mapped, rule.isDeposit, place);
           } catch (error) {
-            quarantine(error, log, place);
+            quarantine(found, error, rawOf(log), place);
           }
         }
       }

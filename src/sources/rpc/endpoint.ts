@@ -2,14 +2,29 @@ import { messageOf } from "../../model/fault.js";
 import { oneLine } from "../../model/text.js";
 import { ask, isOversized, jsonOf, type Reply } from "../../runtime/http.js";
 import { guardUrl, redact, siteOf } from "../../runtime/secrets.js";
+import type { Dialect } from "./dialect.js";
 import { Gate } from "./gate.js";
 import { Limit } from "./limit.js";
 import { classify, type Reason, Refusal, wordsOf } from "./refusals.js";
 
-export interface Call {
+export interface RpcCall {
   method: string;
-  params: readonly unknown[];
+  params: readonly unknown[] | Readonly<Record<string, unknown>>;
 }
+
+/** A plain GET, or a POST of `json`. */
+export interface HttpCall {
+  /** What the call is counted as. */
+  method: string;
+  /** Added to the endpoint's own path, as `query` is to its query. */
+  path: string;
+  query?: Readonly<Record<string, string | number | boolean | undefined>>;
+  json?: unknown;
+  /** What the reply holds, if not JSON. */
+  as?: "text" | "bytes";
+}
+
+export type Call = RpcCall | HttpCall;
 
 export interface Sending {
   urgent: boolean;
@@ -23,16 +38,30 @@ const MOST_TIMEOUT_MS = 60_000;
 
 const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
 
-/** One JSON-RPC URL, and what has been learned about it. */
+const isPlain = (call: Call | undefined): call is HttpCall => call !== undefined && "path" in call;
+
+function urlOf(base: string, { path, query = {} }: HttpCall): string {
+  const url = new URL(base);
+  if (path) url.pathname = url.pathname.replace(/\/$/, "") + path;
+  for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, String(value));
+  return url.href;
+}
+
+/** One URL, and what has been learned about it. */
 export class Endpoint {
   readonly label: string;
   readonly gate = new Gate();
-  readonly batch = new Limit(MOST_BATCH);
+  readonly batch: Limit;
   /** Fades, so that one slow reply does not lengthen every later timeout. */
   #slowestMs = 1000;
   readonly #url: string;
 
-  constructor(url: string, number: number) {
+  constructor(
+    url: string,
+    number: number,
+    private readonly dialect: Dialect = {},
+  ) {
+    this.batch = new Limit(dialect.mostBatch ?? MOST_BATCH);
     guardUrl(url);
     this.#url = url;
     this.label = `endpoint ${number} (${siteOf(url)})`;
@@ -49,10 +78,14 @@ export class Endpoint {
 
   /** One request. Returns each call's result or `Refusal`, and throws a `Refusal` of the whole. */
   async send(calls: readonly Call[], { urgent, failures }: Sending): Promise<unknown[]> {
+    const [first] = calls;
+    if (calls.length > 1 && isPlain(first)) {
+      return (await Promise.all(calls.map((call) => this.send([call], { urgent, failures })))).flat();
+    }
     return this.gate.pass(calls.length, urgent, async () => {
       const sentAt = performance.now();
-      const reply = await this.#post(calls, failures);
-      const outcomes = this.#outcomesOf(reply, calls.length);
+      const reply = await this.#request(calls, failures);
+      const outcomes = isPlain(first) ? [this.#outcomeOf(reply, first)] : this.#outcomesOf(reply, calls.length);
       const refusals = [outcomes].flat().filter((outcome) => outcome instanceof Refusal);
       if (refusals.some(({ reason }) => reason === "rate")) this.gate.throttled(sentAt, reply.retryAfterMs);
       const tooMany = refusals.find(({ reason }) => reason === "batch");
@@ -67,11 +100,17 @@ export class Endpoint {
     });
   }
 
-  async #post(calls: readonly Call[], failures: number): Promise<Reply> {
-    const requests = calls.map(({ method, params }, id) => ({ jsonrpc: "2.0", id, method, params }));
+  async #request(calls: readonly Call[], failures: number): Promise<Reply> {
+    const [first] = calls;
+    const requests = (calls as RpcCall[]).map(({ method, params }, id) => ({ jsonrpc: "2.0", id, method, params }));
+    const [url, json] = isPlain(first)
+      ? [urlOf(this.#url, first), first.json]
+      : [this.#url, requests.length === 1 ? requests[0] : requests];
     const timeoutMs = Math.min(MOST_TIMEOUT_MS, Math.max(LEAST_TIMEOUT_MS, 4 * this.#slowestMs) * 1.5 ** failures);
     try {
-      return await ask(this.#url, { json: requests.length === 1 ? requests[0] : requests, timeoutMs });
+      const { headers, prepare } = this.dialect;
+      const reply = await ask(url, { json, headers, timeoutMs });
+      return prepare ? { ...reply, text: prepare(reply.text) } : reply;
     } catch (error) {
       if (isOversized(error)) throw this.refusal("results", "the reply is too large");
       this.gate.overloaded();
@@ -79,18 +118,30 @@ export class Endpoint {
     }
   }
 
-  #outcomesOf(reply: Reply, count: number): unknown[] | Refusal {
-    const refuse = (error: unknown) => {
-      const { reason, stated } = classify(error, reply.status);
-      return this.refusal(reason, `${reply.status === 200 ? "" : `HTTP ${reply.status} `}${wordsOf(error)}`, stated);
-    };
+  #refuse(error: unknown, { status }: Reply): Refusal {
+    const { reason, stated } = classify(error, status, this.dialect);
+    return this.refusal(reason, `${status === 200 ? "" : `HTTP ${status} `}${wordsOf(error)}`, stated);
+  }
+
+  #unreadable(reply: Reply): Refusal {
+    // A cut-off reply is data, in which any word may turn up.
+    return /^\s*[[{]/.test(reply.text)
+      ? this.refusal("unknown", "the reply is cut off")
+      : this.#refuse(reply.text.slice(0, 4000), reply);
+  }
+
+  #outcomeOf(reply: Reply, { as }: HttpCall): unknown {
+    if (as && reply.status === 200) return reply[as];
     const body = jsonOf(reply);
-    if (!isRecord(body)) {
-      // A cut-off reply is data, in which any word may turn up.
-      return /^\s*[[{]/.test(reply.text)
-        ? this.refusal("unknown", "the reply is cut off")
-        : refuse(reply.text.slice(0, 4000));
-    }
+    if (body === undefined) return this.#unreadable(reply);
+    const error = this.dialect.errorIn?.(body) ?? (reply.status === 200 ? undefined : body);
+    return error === undefined ? body : this.#refuse(error, reply);
+  }
+
+  #outcomesOf(reply: Reply, count: number): unknown[] | Refusal {
+    const refuse = (error: unknown) => this.#refuse(error, reply);
+    const body = jsonOf(reply);
+    if (!isRecord(body)) return this.#unreadable(reply);
     if (!Array.isArray(body) && (count > 1 || !("result" in body || "error" in body)))
       return refuse(body.error ?? body);
 

@@ -5,6 +5,7 @@ import { Fault, type FaultKind } from "../../model/fault.js";
 import { drain } from "../../runtime/async.js";
 import { rpcSetting } from "../../runtime/settings.js";
 import type { Errand, Meter } from "../source.js";
+import type { Dialect } from "./dialect.js";
 import { type Call, Endpoint } from "./endpoint.js";
 import { Refusal } from "./refusals.js";
 
@@ -25,6 +26,7 @@ export type Judge<T> = (outcome: unknown, attempt: { line: Line; place: number; 
 const MOST_FAILURES = 8;
 const ORDER_RESTORED_MS = 600_000;
 const LANES = 32;
+const STUCK_MS = 30_000;
 
 /** How long an endpoint is left alone after a fault that no quick retry clears. */
 const BANS_MS: Partial<Record<FaultKind, number>> = { misconfigured: 10_000, "quota-spent": 60_000 };
@@ -34,17 +36,20 @@ export class Pool {
   readonly #configured: readonly Endpoint[];
   #order: Endpoint[] = [];
   #orderedAt = -Infinity;
+  #highest = -1;
+  #movedAt = performance.now();
   readonly #bans = new Map<Endpoint, { fault: Fault; until: number }>();
   readonly #vetted = new Map<Endpoint, Promise<void>>();
 
   /** `vet` is run on each endpoint before its first use. */
   constructor(
-    private readonly chain: Chain,
+    private readonly chain: Pick<Chain, "key">,
     urls: readonly string[],
     private readonly meter: Meter,
     private readonly vet: (line: Line) => Promise<void>,
+    private readonly dialect: Dialect = {},
   ) {
-    this.#configured = urls.map((url, i) => new Endpoint(url, i + 1));
+    this.#configured = urls.map((url, i) => new Endpoint(url, i + 1, dialect));
   }
 
   /** The endpoint that the next attempt will probably use. */
@@ -54,6 +59,13 @@ export class Pool {
 
   demote(endpoint: Endpoint): void {
     this.#order = [...this.#order.filter((other) => other !== endpoint), endpoint];
+  }
+
+  /** A node that has stopped answers without fault, so only the next one can show that the chain goes on. */
+  sawHead(endpoint: Endpoint, position: number): void {
+    const isStuck = performance.now() - this.#movedAt > STUCK_MS;
+    if (isStuck && position <= this.#highest) this.demote(endpoint);
+    if (isStuck || position > this.#highest) [this.#highest, this.#movedAt] = [position, performance.now()];
   }
 
   /** Tries `attempt` until it succeeds, with backoff and failover. It throws the fault that made it give up. */
@@ -119,7 +131,7 @@ export class Pool {
     const [best] = this.#order.filter((endpoint) => !obstacle(endpoint)).sort((a, b) => cost(a) - cost(b));
     if (best) return best;
 
-    const setting = rpcSetting(this.chain.key);
+    const setting = this.dialect.setting ?? rpcSetting(this.chain.key);
     const [fault] = [...lacking.values(), ...this.#configured.flatMap((endpoint) => obstacle(endpoint) ?? [])];
     if (!fault) throw new Fault("misconfigured", `${this.chain.key} has no endpoint. Set ${setting}.`);
     const remedy = fault.kind === "history-gone" ? `Add an archive node to ${setting}.` : `Check ${setting}.`;

@@ -1,4 +1,5 @@
 import { Fault, type FaultKind } from "../../model/fault.js";
+import type { Dialect } from "./dialect.js";
 
 const KINDS = {
   batch: "too-wide",
@@ -47,6 +48,9 @@ const TEXTS: [Reason, RegExp][] = [
   ["unsupported", /method.{0,60}(not found|not exist|not available|not supported|not allowed|disabled)|unsupported method/],
 ];
 
+/** Those that come from a provider's gateway, whatever stands behind it. */
+const COMMON_TEXTS = TEXTS.filter(([reason]) => ["quota", "rate", "batch", "key", "unsupported"].includes(reason));
+
 const STATUSES: Partial<Record<number, Reason>> = { 401: "key", 402: "quota", 413: "results", 429: "rate" };
 
 const STATED =
@@ -72,11 +76,13 @@ export function wordsOf(error: unknown): string {
 }
 
 /** `error` is a JSON-RPC error, or the body of a reply that holds none. */
-export function classify(error: unknown, status: number): { reason: Reason; stated?: number } {
+export function classify(error: unknown, status: number, dialect: Dialect = {}): { reason: Reason; stated?: number } {
   const text = wordsOf(error).slice(0, 2000).toLowerCase().trim();
   const code = (error as { code?: unknown } | null)?.code;
   const byCode = code === 4444 ? "pruned" : code === -32601 ? "unsupported" : code === 429 ? "rate" : undefined;
   const byStatus = status === 403 && code === undefined ? "key" : STATUSES[status];
-  const reason = TEXTS.find(([, pattern]) => pattern.test(text))?.[0] ?? byCode ?? byStatus ?? "unknown";
+  const texts = dialect.texts ? [...dialect.texts, ...COMMON_TEXTS] : TEXTS;
+  const own = dialect.codes?.[Number(code)] ?? dialect.codes?.[status];
+  const reason = texts.find(([, pattern]) => pattern.test(text))?.[0] ?? own ?? byCode ?? byStatus ?? "unknown";
   return { reason, stated: ["range", "batch", "terms"].includes(reason) ? statedIn(text) : undefined };
 }

@@ -1,6 +1,6 @@
-import type { Movement } from "../../kit/rules.js";
-import { storable } from "../../model/text.js";
-import { NATIVE, type Place, type Transfer } from "../../model/transfer.js";
+import type { Movement } from "../kit/rules.js";
+import { storable } from "../model/text.js";
+import { NATIVE, type Place, type Transfer } from "../model/transfer.js";
 
 const NATIVE_ALIAS = `0x${"e".repeat(40)}`;
 const MAX_AMOUNT = 2n ** 256n - 1n;
@@ -21,7 +21,8 @@ export function transferOf(movement: Movement, isDeposit: boolean, place: Place)
   if (typeof isDeposit !== "boolean") throw new Error("isDeposit must be true or false");
   const token = text("token", movement.token);
   if (!token) throw new Error("the transfer has no token");
-  const spelled = token.startsWith("0x") ? token.toLowerCase() : token;
+  // A Move coin's type starts with an address and ends in names, whose case matters.
+  const spelled = token.startsWith("0x") && !token.includes("::") ? token.toLowerCase() : token;
   return {
     position: place.position,
     blockHash: place.blockHash,
