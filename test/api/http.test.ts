@@ -42,7 +42,10 @@ describe("bad input", () => {
     expect([response.status, await response.json()]).toEqual([400, { error: "bad_request", message }]);
   });
 
-  test("in any parameter of any route is never the server's error", async () => {
+  const open = sections
+    .flatMap(({ routes }) => routes)
+    .filter(({ admin, input }) => !admin && input.keyof().options[0]);
+  test.each(open)("in any parameter of $path is never the server's error", async ({ path, input }) => {
     const valid = {
       id: "2",
       chain: "ethereum",
@@ -64,22 +67,20 @@ describe("bad input", () => {
       ...["'", '"{,}\\', ",", "%", "0x", "a:b", "__proto__", "İ😀", ...places.map(cursorAt)],
       ...fc.sample(fc.string({ unit: "grapheme", minLength: 1 }), { seed: 1, numRuns: 3 }),
     ];
-    for (const { path, input } of sections.flatMap(({ routes }) => routes).filter(({ admin }) => !admin)) {
-      const names = Object.keys(input.shape);
-      for (const [name, value] of names.flatMap((name) => values.map((value) => [name, value]))) {
-        const given = new URLSearchParams(
-          names.filter((other) => other in valid).map((other) => [other, valid[other]]),
-        );
-        given.set(name, value);
-        const filled = path.replace(
-          /:(\w+)/g,
-          (_, part) => [encodeURIComponent(given.get(part)), given.delete(part)][0],
-        );
-        const response = await api.request(`${filled}?${given}`);
-        await response.arrayBuffer();
-        expect(`${response.status} ${filled}?${given}`).toMatch(/^(200|400|404) /);
-      }
+    const names = input.keyof().options;
+    async function ask(name: string, value: string) {
+      const given = new URLSearchParams(names.filter((other) => other in valid).map((other) => [other, valid[other]]));
+      given.set(name, value);
+      const filled = path.replace(/:(\w+)/g, (_, part) => {
+        const segment = encodeURIComponent(given.get(part));
+        given.delete(part);
+        return segment;
+      });
+      const response = await api.request(`${filled}?${given}`);
+      await response.arrayBuffer();
+      expect(`${response.status} ${filled}?${given}`).toMatch(/^(200|400|404) /);
     }
+    for (const name of names) await Promise.all(values.map((value) => ask(name, value)));
   });
 
   test("an unknown path is 404 in the same shape", async () => {
