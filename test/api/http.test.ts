@@ -4,6 +4,7 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
+import pLimit from "p-limit";
 import { cursorAt } from "../../src/api/cursor.js";
 import { sections } from "../../src/api/routes.js";
 import { freePort } from "../../src/local/ports.js";
@@ -80,7 +81,8 @@ describe("bad input", () => {
       await response.arrayBuffer();
       expect(`${response.status} ${filled}?${given}`).toMatch(/^(200|400|404) /);
     }
-    for (const name of names) await Promise.all(values.map((value) => ask(name, value)));
+    // Fewer at a time than the exports that the API allows.
+    for (const name of names) await pLimit(3).map(values, (value) => ask(name, value));
   });
 
   test("an unknown path is 404 in the same shape", async () => {
