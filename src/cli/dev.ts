@@ -1,7 +1,7 @@
 import { type Api, startApi } from "../api/server.js";
 import { adopt, configured, DEV_FOLDER, serverSettings } from "../local/joining.js";
 import { requireFree } from "../local/ports.js";
-import { type LocalServers, startServers } from "../local/servers.js";
+import { type LocalServers, prepareServers } from "../local/servers.js";
 import type { StreamKey } from "../model/stream.js";
 import { loadRegistry } from "../registry/registry.js";
 import { siteOf } from "../runtime/secrets.js";
@@ -47,9 +47,10 @@ export class LocalRun {
       postgres: given.database ? undefined : { port: ports.dbPort },
       temporal: given.temporal ? undefined : { port: ports.temporalPort, uiPort: ports.uiPort },
     };
-    const servers = await startServers(folder, wanted, console.log);
+    const servers = await prepareServers(folder, wanted, console.log);
     this.#stops.push(() => servers.stop());
     for (const server of [servers.postgres, servers.temporal]) if (server) server.daemon.onCrash = this.#fail;
+    await servers.start();
     return servers;
   }
 

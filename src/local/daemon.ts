@@ -60,7 +60,6 @@ export class Daemon {
     const options = { cwd, env, uid, gid, detached: true, stdio: [...stdio] };
     const child = spawn("/bin/sh", ["-c", TETHER, "bridgeflow-tether", ...command], options);
     closeSync(log);
-    await once(child, "spawn");
     const running = { child, ended: once(child, "close"), watched: false };
     this.#running = running;
     child.once("close", () => {
@@ -68,6 +67,7 @@ export class Daemon {
       if (running.watched) this.onCrash?.(failure("stopped"));
     });
 
+    await Promise.race([once(child, "spawn"), running.ended]);
     const deadline = Date.now() + START_TIMEOUT_MS;
     while (!(await isReady(Number(child.pid)))) {
       if (child.exitCode !== null || child.signalCode !== null || Date.now() > deadline) {

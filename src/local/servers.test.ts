@@ -9,7 +9,7 @@ import { deleteData, temporaryFolder, temporaryServers } from "../../test/suppor
 import { connect } from "../store/database.js";
 import { launcherOf } from "./claim.js";
 import { freePort } from "./ports.js";
-import { startServers } from "./servers.js";
+import { prepareServers } from "./servers.js";
 
 const quietly = () => undefined;
 async function query(url, text) {
@@ -37,7 +37,7 @@ describe("running servers", () => {
 
   test("keep a second launcher out of their folder", async () => {
     const { folder } = await starting;
-    await expect(startServers(folder, {}, quietly)).rejects.toThrow(`Another bridgeflow (pid ${process.pid})`);
+    await expect(prepareServers(folder, {}, quietly)).rejects.toThrow(`Another bridgeflow (pid ${process.pid})`);
   });
 
   test("come back from a kill, one at a time, with their data", async () => {
@@ -62,7 +62,7 @@ describe("running servers", () => {
 test("a taken port is named, and the folder is free again", async () => {
   const [folder, port] = [temporaryFolder(), await freePort()];
   const squatter = createServer().listen(port, "127.0.0.1");
-  await expect(startServers(folder, { postgres: { port } }, quietly)).rejects.toThrow(`Port ${port}, for PostgreSQL`);
+  await expect(prepareServers(folder, { postgres: { port } }, quietly)).rejects.toThrow(`Port ${port}, for PostgreSQL`);
   expect(await launcherOf(folder)).toBeUndefined();
   squatter.close();
   deleteData(folder);
@@ -77,8 +77,9 @@ test("a killed launcher leaves no process, and the next finds its data, also und
     temporal: { port: await freePort(), uiPort: await freePort() },
   };
   const script = `
-    const { startServers } = await import("./src/local/servers.ts");
-    const { postgres, temporal } = await startServers(...${JSON.stringify([folder, wanted])}, () => {});
+    const { prepareServers } = await import("./src/local/servers.ts");
+    const { postgres, temporal, start } = await prepareServers(...${JSON.stringify([folder, wanted])}, () => {});
+    await start();
     console.log(JSON.stringify({ url: postgres.url, pids: [postgres.daemon.pid, temporal.daemon.pid] }));`;
   const launcher = spawn(process.execPath, [
     "--import=./test/support/typescript.js",
@@ -92,8 +93,20 @@ test("a killed launcher leaves no process, and the next finds its data, also und
   launcher.kill("SIGKILL");
   await eventually(() => expect(pids.filter(isAlive)).toEqual([]));
 
-  const next = await startServers(folder, { postgres: wanted.postgres }, quietly);
+  const next = await prepareServers(folder, { postgres: wanted.postgres }, quietly);
+  await next.start();
   expect(await query(url, "table kept").finally(() => next.stop())).toEqual([{ one: 1 }]);
   deleteData(folder);
   deleteData(parent);
+});
+
+test("servers that are stopped while they start are gone when the stop returns", async () => {
+  const folder = temporaryFolder();
+  const servers = await prepareServers(folder, { temporal: { port: await freePort(), uiPort: await freePort() } }, quietly);
+  const starting = expect(servers.start()).rejects.toThrow("Temporal did not start");
+  const { pid } = servers.temporal.daemon;
+  await servers.stop();
+  expect(isAlive(pid)).toBe(false);
+  await starting;
+  deleteData(folder);
 });

@@ -20,6 +20,8 @@ export interface LocalServers {
   environment: Environment;
   /** Offers settings to the commands that look for this launcher. */
   publish(environment: Environment): void;
+  start(): Promise<void>;
+  /** Also while they start, or after one has failed to. */
   stop(): Promise<void>;
 }
 
@@ -31,14 +33,17 @@ function checkPorts({ postgres, temporal }: Wanted): void {
   }
 }
 
-/** Starts servers that keep their data in `path`: all of them, or none. */
-export async function startServers(path: string, wanted: Wanted, say: Say): Promise<LocalServers> {
+/** Claims the data folder `path`, and makes servers ready to start in it. The first time, that can take minutes. */
+export async function prepareServers(path: string, wanted: Wanted, say: Say): Promise<LocalServers> {
   checkPorts(wanted);
   const folder = resolve(path);
   const held = await claim(folder);
   const servers: LocalServers = {
     environment: {},
     publish: (environment) => held.publish(environment),
+    async start() {
+      await Promise.all([servers.postgres?.daemon.start(), servers.temporal?.daemon.start()]);
+    },
     async stop() {
       await Promise.all([servers.postgres?.daemon.stop(), servers.temporal?.daemon.stop()]);
       held.release();
@@ -58,10 +63,9 @@ export async function startServers(path: string, wanted: Wanted, say: Say): Prom
       servers.environment.TEMPORAL_ADDRESS = servers.temporal.address;
       servers.environment.TEMPORAL_CONFIG_FILE = servers.temporal.configFile;
     }
-    await Promise.all([servers.postgres?.daemon.start(), servers.temporal?.daemon.start()]);
     return servers;
   } catch (error) {
-    await servers.stop();
+    held.release();
     throw error;
   }
 }

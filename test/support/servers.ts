@@ -3,7 +3,7 @@ import { chmodSync, copyFileSync, existsSync, mkdtempSync, realpathSync, rmSync 
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { freePort } from "../../src/local/ports.js";
-import { startServers } from "../../src/local/servers.js";
+import { prepareServers } from "../../src/local/servers.js";
 
 /** The servers that the whole test run shares. */
 export const shared = {
@@ -33,7 +33,11 @@ export async function temporaryServers() {
     postgres: { port: await freePort(), settings },
     temporal: { port: await freePort(), uiPort: await freePort() },
   };
-  const servers = await startServers(folder, wanted, console.error);
+  const servers = await prepareServers(folder, wanted, console.error);
+  await servers.start().catch(async (error) => {
+    await servers.stop();
+    throw error;
+  });
   const { postgres, temporal } = servers;
   assert(postgres && temporal);
   return {
