@@ -7,9 +7,9 @@ import type { Context } from "../context.js";
 import { requireToken } from "./admin.js";
 import { Answer, JSON_TYPE } from "./answer.js";
 import { AnswerCache } from "./cache.js";
-import { explain, HttpError, tooSlow } from "./errors.js";
+import { refusalFor, HttpError, tooSlow } from "./errors.js";
 import { readInput } from "./input.js";
-import { Capacity, within } from "./load.js";
+import { Capacity, awaitFor } from "./load.js";
 import type { RateLimit } from "./rate-limit.js";
 import { Content, type Headers, Reply, type Route } from "./route.js";
 
@@ -19,9 +19,12 @@ const OPEN_TO_ALL = {
   "x-content-type-options": "nosniff",
 };
 
+/** A download that moves nothing for so long gives up its place. */
+const STALLED_MS = 60_000;
+
 /** Covers the wait for a connection and a database that has gone silent, which no statement timeout does. */
 const inTime = <T>(work: Promise<T>) =>
-  within(30_000, work, () => {
+  awaitFor(30_000, work, () => {
     throw tooSlow();
   });
 
@@ -43,12 +46,14 @@ interface Parts {
 export function createListener({ routes, context, rateLimit, headers }: Parts): RequestListener {
   const cache = new AnswerCache();
   const queries = new Capacity(256, "queries");
+  const downloads = new Capacity(4, "exports");
   const common = { ...OPEN_TO_ALL, ...headers };
   const uncached = { ...common, "cache-control": "no-store" };
 
   function refuse(response: ServerResponse, error: unknown): void {
-    if (response.destroyed) return;
-    const refusal = explain(error);
+    // The caller left before the end of a download.
+    if ((error as { code?: string }).code === "ERR_STREAM_PREMATURE_CLOSE") return;
+    const refusal = refusalFor(error);
     // Breaking the connection is the only way left to say that a body is incomplete.
     if (response.headersSent) return void response.destroy();
     response.writeHead(refusal.status, { ...uncached, ...refusal.headers, "content-type": JSON_TYPE });
@@ -68,13 +73,16 @@ export function createListener({ routes, context, rateLimit, headers }: Parts): 
   const afresh = async (route: Route, request: Request, response: Response) => {
     const work = () => route.answer(readInput(request, route), context);
     const { type, data, status, headers } = unwrap(route.vital ? await work() : await inTime(queries.run(work)));
-    response.status(status ?? route.status ?? 200).set({ ...uncached, ...headers, "content-type": type });
-    if (typeof data === "string") response.end(data);
-    else await pipeline(data, response);
+    const begin = () =>
+      response.status(status ?? route.status ?? 200).set({ ...uncached, ...headers, "content-type": type });
+    if (typeof data === "string") begin().end(data);
+    else if (request.method === "HEAD") begin().end();
+    else await downloads.run(() => pipeline(data, begin().setTimeout(STALLED_MS)));
   };
 
+  const preflight = cors({ maxAge: 86_400 });
   const app = express().disable("x-powered-by");
-  app.options("/{*any}", (_, response, next) => (response.set(common), next()), cors({ maxAge: 86_400 }));
+  app.options("/{*any}", (request, response, next) => preflight(request, response.set(common), next));
   for (const route of routes) {
     app[route.method ?? "get"](
       route.path,
@@ -98,10 +106,8 @@ export function createListener({ routes, context, rateLimit, headers }: Parts): 
   };
 
   return (request, response) => {
-    if (!rateLimit.binds(request)) return serve(request, response);
-    rateLimit.admit(request, response).then(
-      () => serve(request, response),
-      (error: unknown) => refuse(response, error),
-    );
+    const admitted = () => serve(request, response);
+    if (!rateLimit.binds(request)) admitted();
+    else rateLimit.admit(request, response).then(admitted, (error: unknown) => refuse(response, error));
   };
 }
