@@ -87,6 +87,10 @@ const simulate = (seed: number) =>
       order("backfill", ...BRIDGES, "--from-block", from, "--to-block", to, "--detach", ...flags);
     const [first, head] = [chain.head - HISTORY, chain.head];
     await order("follow", ...BRIDGES, "--from-block", head - random.between(100, 1000));
+    // Or the first reorgs would find nothing to undo.
+    await eventually(async () => {
+      expect(await sql`select from bridges.coverage where to_block = ${head}`).toHaveLength(BRIDGES.length);
+    });
 
     const restart = async ({ daemon }, downMs) => {
       await daemon.kill();
@@ -132,11 +136,12 @@ const simulate = (seed: number) =>
       .filter(({ bridge }) => BRIDGES.includes(bridge))
       .map((each) => (zeroTxHashes && hasZeroHash(each.txHash) ? { ...each, txHash: ZERO_HASH } : each));
     expect(truth.length).toBeGreaterThan(500);
-    const connection = await Connection.connect({ address: servers.temporal.address });
+    const connection = Connection.lazy({ address: servers.temporal.address });
     defer(() => connection.close());
     const { workflow } = new Client({ connection });
     const unfinished = 'ExecutionStatus = "Failed" or (WorkflowType = "backfill" and ExecutionStatus = "Running")';
     const isExact = async () => {
+      note("calls", ...providers.map(({ calls }) => calls));
       note("streams", await sql`select bridge, covered, settled, epoch, error from bridges.streams order by 1`);
       await expectTruth(sql, truth, chain.finalized);
       expect((await workflow.count(unfinished)).count).toBe(0);

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, existsSync, readdirSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { chains } from "../../src/model/chains.js";
 import { type Environment, rpcSetting } from "../../src/runtime/settings.js";
@@ -103,6 +103,7 @@ export async function withProduct(label: string, test: (product: Product, defer:
   try {
     await test(product, (cleanUp) => cleanUps.unshift(cleanUp));
   } catch (cause) {
+    writeFileSync(join(product.folder, "failure.log"), String((cause as Error).stack));
     throw new Error(`${label} failed. Its logs are in ${product.folder}\n\n${(cause as Error).stack}`, { cause });
   } finally {
     await product.killAll();
