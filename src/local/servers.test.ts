@@ -102,7 +102,11 @@ test("a killed launcher leaves no process, and the next finds its data, also und
 
 test("servers that are stopped while they start are gone when the stop returns", async () => {
   const folder = temporaryFolder();
-  const servers = await prepareServers(folder, { temporal: { port: await freePort(), uiPort: await freePort() } }, quietly);
+  const servers = await prepareServers(
+    folder,
+    { temporal: { port: await freePort(), uiPort: await freePort() } },
+    quietly,
+  );
   const starting = expect(servers.start()).rejects.toThrow("Temporal did not start");
   const { pid } = servers.temporal.daemon;
   await servers.stop();

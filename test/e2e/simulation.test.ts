@@ -115,7 +115,10 @@ const simulate = (seed: number) =>
       const depth = random.chance(0.3) ? random.between(1, 60) : 0;
       if (depth) chain.reorg(depth);
       if (turn % 2 === 0) {
-        providers.forEach((provider, i) => (provider.faults = { ...habits[i], ...troublesOf(random), delayMs: random.between(20, 150) }));
+        providers.forEach(
+          (provider, i) =>
+            (provider.faults = { ...habits[i], ...troublesOf(random), delayMs: random.between(20, 150) }),
+        );
         coins.faults = some(random, 0.15, { fail: 1, throttle: 0.5 });
       }
       const due = upsets.filter((upset) => upset.turn === turn);
