@@ -21,7 +21,7 @@ function legs(row: z.infer<typeof transfer>) {
     txHash: row.transaction_hash,
     messageKey: row.transaction_hash,
     token: row.token_address || NO_TOKEN,
-    usd: row.token_usd_amount ?? 0n,
+    usd: row.token_usd_amount ?? undefined,
     from: row.token_transfer_from_address ?? undefined,
     to: row.token_transfer_to_address ?? undefined,
   };
@@ -32,12 +32,12 @@ function legs(row: z.infer<typeof transfer>) {
 }
 
 export default defineBridge({
-id: 90,
- name: "intersoon",
- displayName: "InterSoon",
- url: "https://intersoon.soo.network",
- icon: "icons:intersoon",
-protocolId: "6424",
+  id: 90,
+  name: "intersoon",
+  displayName: "InterSoon",
+  url: "https://intersoon.soo.network",
+  icon: "icons:intersoon",
+  protocolId: "6424",
   watches: fromApi(["solana", "ton"], {
     name: "INTERSOON",
     url: "https://api.ccb-relayer.soo.network",

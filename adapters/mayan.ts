@@ -11,27 +11,29 @@ const CHAINS: ChainIds = {
 const chain = z.union([z.string(), z.number()]).transform((id) => CHAINS[id] ?? String(id));
 
 /** One end of a swap. */
-const swap = z.object({
-  orderId: z.string().nullish(),
-  txHash: z.string().nullish(),
-  ts: instant,
-  isDeposit: z.boolean(),
-  chain,
-  originChain: chain.nullish(),
-  txFrom: z.string().nullish(),
-  txTo: z.string().nullish(),
-  token: z.string().nullish(),
-  amountUsd: dollars.nullish(),
-  clientStatus: z.string().nullish(),
-}).refine(({ orderId, txHash }) => orderId || txHash, "must have an orderId or a txHash");
+const swap = z
+  .object({
+    orderId: z.string().nullish(),
+    txHash: z.string().nullish(),
+    ts: instant,
+    isDeposit: z.boolean(),
+    chain,
+    originChain: chain.nullish(),
+    txFrom: z.string().nullish(),
+    txTo: z.string().nullish(),
+    token: z.string().nullish(),
+    amountUsd: dollars.nullish(),
+    clientStatus: z.string().nullish(),
+  })
+  .refine(({ orderId, txHash }) => orderId || txHash, "must have an orderId or a txHash");
 
 export default defineBridge({
-id: 99,
- name: "mayan",
- displayName: "Mayan",
- url: "https://swap.mayan.finance/",
- icon: "icons:mayan",
-protocolId: "5925",
+  id: 99,
+  name: "mayan",
+  displayName: "Mayan",
+  url: "https://swap.mayan.finance/",
+  icon: "icons:mayan",
+  protocolId: "5925",
   watches: fromApi(Object.values(CHAINS) as ChainKey[], {
     name: "MAYAN",
     url: "https://dlapi.wormhole.com",
@@ -43,7 +45,10 @@ protocolId: "5925",
     query: ({ from, to }) => ({ startTs: from * 1000, endTs: to * 1000, limit: 10_000 }),
     paging: { by: "offset", parameter: "offset" },
     page: z.array(swap).transform((records) => ({ records })),
-    identify: ({ orderId, txHash, isDeposit, ts }) => ({ id: `${orderId || txHash || ""} ${String(isDeposit)}`, time: ts }),
+    identify: ({ orderId, txHash, isDeposit, ts }) => ({
+      id: `${orderId || txHash || ""} ${String(isDeposit)}`,
+      time: ts,
+    }),
     legs: (row) => [
       // A refund's amount stands where the payout's would, though nothing reached the other chain.
       row.clientStatus !== "REFUNDED" && {
@@ -51,7 +56,7 @@ protocolId: "5925",
         isDeposit: row.isDeposit,
         txHash: row.txHash || row.orderId || "",
         token: row.token || NO_TOKEN,
-        usd: row.amountUsd ?? 0n,
+        usd: row.amountUsd ?? undefined,
         from: row.txFrom ?? undefined,
         to: row.txTo ?? undefined,
         farChain: row.originChain === row.chain ? undefined : (row.originChain ?? undefined),

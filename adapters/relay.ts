@@ -1,5 +1,17 @@
 import type { ChainIds } from "../src/kit/families/contracts.js";
-import { baseUnits, chainById, type ChainKey, DAY, defineBridge, dollars, fromApi, instant, MINUTE, NATIVE, z } from "../src/kit/index.js";
+import {
+  baseUnits,
+  chainById,
+  type ChainKey,
+  DAY,
+  defineBridge,
+  dollars,
+  fromApi,
+  instant,
+  MINUTE,
+  NATIVE,
+  z,
+} from "../src/kit/index.js";
 
 // prettier-ignore
 const CHAINS: ChainIds = {
@@ -18,26 +30,41 @@ const COINS = ["bc1qqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqmql8k8", "1111111111111111111
 /** Hyperliquid's exchange, whose tokens have no address on its EVM chain. */
 const HYPERCORE = 1337;
 
-const sum = z.object({
-  currency: z.object({ chainId: z.number(), address: z.string().nullish() }),
-  amount: baseUnits.nullish(),
-  amountUsd: dollars.nullish(),
-}).nullish();
+const sum = z
+  .object({
+    currency: z.object({ chainId: z.number(), address: z.string().nullish() }),
+    amount: baseUnits.nullish(),
+    amountUsd: dollars.nullish(),
+  })
+  .nullish();
 const side = z.object({ inputCurrency: sum, outputCurrency: sum }).nullish();
 const route = z.object({ origin: side, destination: side }).nullish();
-const transactions = z.array(
-  z.object({ txHash: z.string().nullish(), chainId: z.number(), timestamp: instant.nullish().catch(undefined), status: z.string().nullish() }),
-).nullish();
+const transactions = z
+  .array(
+    z.object({
+      txHash: z.string().nullish(),
+      chainId: z.number(),
+      timestamp: instant.nullish().catch(undefined),
+      status: z.string().nullish(),
+    }),
+  )
+  .nullish();
 
-const request = z.object({
-  id: z.string(),
-  status: z.string(),
-  createdAt: instant,
-  user: z.string().nullish(),
-  sender: z.string().nullish(),
-  recipient: z.string().nullish(),
-  data: z.object({ route: z.object({ actual: route, quoted: route }).nullish(), inTxs: transactions, outTxs: transactions }),
-}).refine(({ status, data }) => status !== "success" || data.route, "a success must have data.route");
+const request = z
+  .object({
+    id: z.string(),
+    status: z.string(),
+    createdAt: instant,
+    user: z.string().nullish(),
+    sender: z.string().nullish(),
+    recipient: z.string().nullish(),
+    data: z.object({
+      route: z.object({ actual: route, quoted: route }).nullish(),
+      inTxs: transactions,
+      outTxs: transactions,
+    }),
+  })
+  .refine(({ status, data }) => status !== "success" || data.route, "a success must have data.route");
 
 const chainOf = (id: number) => CHAINS[id] ?? chainById(id) ?? String(id);
 
@@ -69,11 +96,11 @@ function legs({ id, status, user, sender, recipient, data }: z.infer<typeof requ
 }
 
 export default defineBridge({
-id: 95,
- name: "relay",
- displayName: "Relay",
- url: "https://docs.relay.link/",
- icon: "icons:relay",
+  id: 95,
+  name: "relay",
+  displayName: "Relay",
+  url: "https://docs.relay.link/",
+  icon: "icons:relay",
   watches: fromApi(Object.values(CHAINS) as ChainKey[], {
     name: "RELAY",
     url: "https://api.relay.link",
@@ -82,9 +109,16 @@ id: 95,
     requestsAMinute: 180,
     settlesAfter: 2 * DAY,
     window: 10 * MINUTE,
-    query: ({ from, to }) => ({ startTimestamp: from, endTimestamp: to, sortBy: "createdAt", sortDirection: "asc", limit: 50 }),
+    query: ({ from, to }) => ({
+      startTimestamp: from,
+      endTimestamp: to,
+      sortBy: "createdAt",
+      sortDirection: "asc",
+      limit: 50,
+    }),
     paging: { by: "cursor", parameter: "continuation" },
-    page: z.object({ requests: z.array(request), continuation: z.string().nullish() })
+    page: z
+      .object({ requests: z.array(request), continuation: z.string().nullish() })
       .transform(({ requests, continuation }) => ({ records: requests, next: continuation })),
     identify: ({ id, createdAt }) => ({ id, time: createdAt }),
     legs,

@@ -1,6 +1,7 @@
 import { chainById, DAY, defineBridge, dollars, fromApi, instant, isoOf, NO_TOKEN, z } from "../src/kit/index.js";
 
-const network = z.object({ name: z.string(), chainId: z.number().nullish() })
+const network = z
+  .object({ name: z.string(), chainId: z.number().nullish() })
   .transform(({ name, chainId }) => chainById(chainId ?? NaN) ?? name.toLowerCase());
 const token = z.object({ contractAddress: z.string().nullish() }).nullish();
 
@@ -28,7 +29,7 @@ function legs(row: z.infer<typeof request>) {
     {
       ...{ chain, isDeposit, txHash, messageKey: row.id },
       token: token?.contractAddress || NO_TOKEN,
-      usd: row.inputTokenAmountUSD ?? 0n,
+      usd: row.inputTokenAmountUSD ?? undefined,
       from: row.fromAddress ?? undefined,
       to: row.toAddress ?? undefined,
     },
@@ -36,21 +37,27 @@ function legs(row: z.infer<typeof request>) {
 }
 
 export default defineBridge({
-id: 94,
- name: "teleswap",
- displayName: "Teleswap",
- url: "https://teleswap.xyz/",
- icon: "icons:teleswap",
-protocolId: "5350",
-destinationChain: "bitcoin",
-  watches: fromApi(["polygon","bsc","ethereum","arbitrum","base","optimism","bob","bsquared"], {
+  id: 94,
+  name: "teleswap",
+  displayName: "Teleswap",
+  url: "https://teleswap.xyz/",
+  icon: "icons:teleswap",
+  protocolId: "5350",
+  destinationChain: "bitcoin",
+  watches: fromApi(["polygon", "bsc", "ethereum", "arbitrum", "base", "optimism", "bob", "bsquared"], {
     name: "TELESWAP",
     url: "https://api.teleportdao.xyz",
     path: "/api/v2/teleswap/requests",
     requestsAMinute: 120,
     settlesAfter: 2 * DAY,
     window: DAY,
-    query: ({ from, to }) => ({ createdAtAfter: isoOf(from), createdAtBefore: isoOf(to), filter: "done", order: "desc", limit: 100 }),
+    query: ({ from, to }) => ({
+      createdAtAfter: isoOf(from),
+      createdAtBefore: isoOf(to),
+      filter: "done",
+      order: "desc",
+      limit: 100,
+    }),
     paging: { by: "offset", parameter: "offset" },
     page: z.object({ data: z.array(request) }).transform(({ data }) => ({ records: data })),
     identify: ({ id, createdAt }) => ({ id, time: createdAt }),

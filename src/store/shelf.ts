@@ -9,7 +9,8 @@ const RECORDS_KEPT = 3 * DAY;
 /** Shorter, because a bookmark leans on the records of the page before it. */
 const BOOKMARKS_KEPT = 2 * DAY;
 
-const lock = (sql: Sql, api: string) => sql`select pg_advisory_xact_lock(hashtext('bridgeflow shelf ' || ${api}::text))`;
+const lock = (sql: Sql, api: string) =>
+  sql`select pg_advisory_xact_lock(hashtext('bridgeflow shelf ' || ${api}::text))`;
 
 const listedOf = (byAge: Record<string, string> | null): Listed =>
   new Map(Object.entries(byAge ?? {}).map(([age, seconds]) => [Number(age), parseRanges(seconds)]));

@@ -1,5 +1,5 @@
 import type { Api, Query } from "../../kit/api.js";
-import { Fault } from "../../model/fault.js";
+import { Fault, messageOf } from "../../model/fault.js";
 import { oneLine } from "../../model/text.js";
 import { MINUTE } from "../../model/time.js";
 import { guardSecret } from "../../runtime/secrets.js";
@@ -16,9 +16,18 @@ export interface Page {
 /** The API refused the request itself, and will again. */
 export class BadRequest extends Fault {}
 
+/** A wrong setting is a fault of the API's streams, and of no others. */
+function settingsOf(name: string, settings: Settings) {
+  try {
+    return apiSettings(settings, name);
+  } catch (error) {
+    throw new Fault("misconfigured", messageOf(error));
+  }
+}
+
 /** What the operator must set before the API can be read. */
 export function lackOf({ name, url, key }: Api, settings: Settings): string | undefined {
-  const given = apiSettings(settings, name);
+  const given = settingsOf(name, settings);
   if (key && !key.isOptional && !given.key) return `its API needs a key. Set ${name}_API_KEY for the worker`;
   if (!url && !given.url) return `its API has no public URL. Set ${name}_API to one that it has granted you`;
   return undefined;
@@ -33,7 +42,7 @@ export class Client {
     settings: Settings,
     meter: Meter,
   ) {
-    const { url = api.url, key, rate = api.requestsAMinute } = apiSettings(settings, api.name);
+    const { url = api.url, key, rate = api.requestsAMinute } = settingsOf(api.name, settings);
     if (key) guardSecret(key);
     this.#pool = new Pool({ key: `${api.name.toLowerCase()}-api` }, url ? [url] : [], meter, () => Promise.resolve(), {
       texts: [],

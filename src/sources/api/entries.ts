@@ -5,7 +5,7 @@ import type { Entry } from "../../model/listing.js";
 import type { Findings } from "../../model/stream.js";
 import { oneLine } from "../../model/text.js";
 import { DAY } from "../../model/time.js";
-import { MESSAGE, type Place } from "../../model/transfer.js";
+import { NO_TOKEN, type Place } from "../../model/transfer.js";
 import { warnOnce } from "../../runtime/log.js";
 import { keep, noFindings, quarantine } from "../findings.js";
 import type { Page } from "./client.js";
@@ -14,8 +14,8 @@ export const ORIGIN = 0;
 
 function movementOf({ amount, ...leg }: Leg) {
   if (!leg.txHash) throw new Error("the transfer has no txHash");
-  if (amount === undefined && leg.usd === undefined && leg.token !== MESSAGE)
-    throw new Error("the transfer has neither an amount nor a value");
+  // Under its own token, a transfer of unknown size would be priced at zero, and pass for a priced one.
+  if (amount === undefined && !leg.usd) return { ...leg, token: NO_TOKEN, amount: 0n, usd: undefined };
   return { ...leg, amount: amount ?? 0n };
 }
 

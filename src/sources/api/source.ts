@@ -9,7 +9,7 @@ import type { Mark, Reading, Tip } from "../../model/stream.js";
 import { HOUR, MINUTE, now } from "../../model/time.js";
 import { atMost } from "../../runtime/async.js";
 import type { Settings } from "../../runtime/settings.js";
-import type { Errand, Meter, Reader, StreamSource } from "../source.js";
+import type { Errand, Meter, Reader, Source, TokenDetails } from "../source.js";
 import { Client, lackOf } from "./client.js";
 import { entryOf, ORIGIN } from "./entries.js";
 import { feedStep } from "./feed.js";
@@ -31,7 +31,7 @@ const currentHead = () => Math.floor((now() - LAG) / MINUTE) * MINUTE - 1;
 const markOf = (position: number): Mark => ({ position, time: position, hash: "" });
 
 /** A protocol's API, for all of a bridge's streams. What one of them fetches goes on the shelf for the others. */
-export class ApiSource implements StreamSource {
+export class ApiSource implements Source {
   readonly unit = "second";
   readonly #client: Client;
   readonly #lack: string | undefined;
@@ -70,13 +70,18 @@ export class ApiSource implements StreamSource {
     return this.shelf.forget(range);
   }
 
-  reader(chain: string): Reader {
-    return {
+  /** Tokens are their chains' to describe. */
+  describe(): Promise<TokenDetails> {
+    return Promise.resolve({});
+  }
+
+  open(_bridge: Bridge, chain: string): Promise<Reader> {
+    return Promise.resolve({
       origins: new Set([ORIGIN]),
       rereadAfter: this.#rereadAfter,
       read: (range, errand) => this.#read(chain, range, errand),
       follow: () => () => undefined,
-    };
+    });
   }
 
   async #read(chain: string, whole: Range, errand: Errand): Promise<Reading> {
