@@ -2,8 +2,8 @@ import { WorkflowExecutionAlreadyStartedError } from "@temporalio/common";
 import { continueAsNew, startChild } from "@temporalio/workflow";
 import { settleId } from "../src/model/names.js";
 import type { BackfillOrder, BackfillStatus, ChunkDone, Plan } from "../src/model/orders.js";
-import { type Range, spellRange, totalSize, union } from "../src/model/ranges.js";
-import type { StreamKey } from "../src/model/stream.js";
+import { type Range, totalSize, union } from "../src/model/ranges.js";
+import { spellPositions, type StreamKey } from "../src/model/stream.js";
 import { activities } from "./activities.js";
 import { settle } from "./settle.js";
 import { Supervisor } from "./supervisor.js";
@@ -37,11 +37,11 @@ export async function backfill(order: BackfillOrder, carried?: Carried): Promise
     stream,
     status,
     details: () => ({
-      Blocks: status.range && spellRange(status.range),
-      "Blocks left": status.left,
+      Range: status.range && spellPositions(status.range, status.unit),
+      [status.unit === "second" ? "Seconds left" : "Blocks left"]: status.left,
       "Transfers added": status.added,
     }),
-    fatal: ["misconfigured", "history-gone"],
+    fatal: ["misconfigured", "history-gone", "key-missing"],
     ignoresPause: isRepair,
   });
 
@@ -57,6 +57,7 @@ export async function backfill(order: BackfillOrder, carried?: Carried): Promise
     if (status.range) return activities().planRange(stream, status.range);
     const { range, plan } = await activities().startBackfill(order);
     status.range = range;
+    status.unit = plan.unit;
     return isRepair ? { ...plan, todo: union([range]), uncovered: totalSize(union([range])) } : plan;
   }
 

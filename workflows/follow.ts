@@ -1,6 +1,7 @@
 import { CancellationScope, continueAsNew, isCancellation, setHandler } from "@temporalio/workflow";
 import { HEAD_QUEUE } from "../src/model/names.js";
 import type { FollowOrder, FollowStatus, HeadReport } from "../src/model/orders.js";
+import { isoOf } from "../src/model/time.js";
 import { activities } from "./activities.js";
 import { startAtSignal } from "./messages.js";
 import { Supervisor } from "./supervisor.js";
@@ -10,13 +11,16 @@ import { type Trail, walk } from "./walk.js";
 export async function follow({ stream, from }: FollowOrder, lastError?: string): Promise<void> {
   const status: FollowStatus = { phase: "starting", isPaused: false, lastError };
   const lag = () =>
-    status.head === undefined ? undefined : `${Math.max(0, status.head - (status.cursor ?? 0))} blocks`;
+    status.head === undefined
+      ? undefined
+      : `${Math.max(0, status.head - (status.cursor ?? 0))} ${status.unit ?? "block"}s`;
+  const shown = (position?: number) => (position && status.unit === "second" ? isoOf(position) : position);
   const supervisor = new Supervisor({
     stream,
     status,
     details: () => ({
-      Cursor: status.cursor,
-      Head: status.head,
+      Cursor: shown(status.cursor),
+      Head: shown(status.head),
       Lag: lag(),
       Live: "see the heartbeat under Pending Activities",
     }),
@@ -33,6 +37,7 @@ export async function follow({ stream, from }: FollowOrder, lastError?: string):
     const plan = await activities().planFollow({ stream, from: asked });
     if (from === asked) from = undefined;
     note(plan);
+    status.unit = plan.unit;
     supervisor.show();
     if (plan.isPaused) return false;
     if (plan.todo.length > 0) {

@@ -1,7 +1,7 @@
 import { continueAsNew, sleep } from "@temporalio/workflow";
 import type { RunStatus } from "../src/model/orders.js";
-import { type Range, spellRange } from "../src/model/ranges.js";
-import type { StreamKey } from "../src/model/stream.js";
+import type { Range } from "../src/model/ranges.js";
+import { spellPositions, type StreamKey } from "../src/model/stream.js";
 import { activities } from "./activities.js";
 import { Supervisor } from "./supervisor.js";
 import { walk } from "./walk.js";
@@ -9,17 +9,19 @@ import { walk } from "./walk.js";
 /** Reads a range's blocks again as they become final, until all are settled. */
 export async function settle(stream: StreamKey, range: Range): Promise<void> {
   const status: RunStatus = { phase: "settling", isPaused: false };
-  const supervisor = new Supervisor({ stream, status, details: () => ({ Blocks: spellRange(range) }) });
+  const supervisor = new Supervisor({ stream, status, details: () => ({ Range: spellPositions(range, status.unit) }) });
 
   async function round(): Promise<boolean> {
-    const { todo, unsettled } = await activities().planRange(stream, range);
+    const { todo, unsettled, unit } = await activities().planRange(stream, range);
+    status.unit = unit;
     supervisor.progressed();
     if (unsettled === 0) {
       supervisor.show({ phase: "done" });
       return true;
     }
     await walk({ stream, isRepair: false }, { todo }, () => supervisor.progressed());
-    await sleep("10s");
+    // An API's records take days to settle.
+    await sleep(unit === "second" ? "1h" : "10s");
     return false;
   }
 

@@ -18,7 +18,12 @@ import { activities } from "./activities.js";
 import { pauseSignal, refreshSignal, resumeSignal, statusQuery } from "./messages.js";
 
 /** Seconds before the next try. For any other fault the wait grows from 1 to 8. */
-const WAITS: Partial<Record<FaultKind, number>> = { misconfigured: 15, "quota-spent": 60, "history-gone": 60 };
+const WAITS: Partial<Record<FaultKind, number>> = {
+  misconfigured: 15,
+  "quota-spent": 60,
+  "history-gone": 60,
+  "key-missing": 60,
+};
 
 function faultOf(error: ActivityFailure): FaultKind {
   return error.cause instanceof ApplicationFailure ? (error.cause.type as FaultKind) : "unavailable";

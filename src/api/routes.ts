@@ -13,6 +13,7 @@ import type { Section } from "./reference/openapi.js";
 import { referenceRoutes } from "./reference/page.js";
 import { controlRoutes } from "./v1/control.js";
 import { searchRoute } from "./v1/search.js";
+import { seriesRoutes as metricRoutes } from "./v1/series.js";
 import { streamsRoute } from "./v1/streams.js";
 import { tokensRoute } from "./v1/tokens.js";
 import { transferRoutes } from "./v1/transfers.js";
@@ -23,7 +24,7 @@ export const sections: readonly Section[] = [
   {
     name: "v1",
     description: "ISO times, amounts as exact strings, cursors. Nothing is halved or mirrored.",
-    routes: [volumesRoute, ...transferRoutes, tokensRoute, streamsRoute, searchRoute],
+    routes: [volumesRoute, ...metricRoutes, ...transferRoutes, tokensRoute, streamsRoute, searchRoute],
   },
   {
     name: "classic",

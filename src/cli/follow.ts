@@ -1,5 +1,6 @@
+import { unitOf } from "../kit/bridge.js";
 import { InputError } from "../model/fault.js";
-import { spellStream } from "../model/stream.js";
+import { checkBounds, spellStream } from "../model/stream.js";
 import { counted } from "../model/text.js";
 import { loadRegistry } from "../registry/registry.js";
 import { bridgesNamed, selectStreams } from "../registry/selection.js";
@@ -35,6 +36,7 @@ export default async function follow(names: string[], options: Options): Promise
   }
 
   const from = boundOf("from", options.from, options.fromBlock);
+  for (const { bridge, chain } of streams) checkBounds(unitOf(registry.bridge(bridge), chain), from);
   const [sql, client] = await Promise.all([openDatabase(settings), openTemporal()]);
   const [handle] = await new Control(client, sql).follow(streams, from);
   if (handle) await askStatus(client, handle);

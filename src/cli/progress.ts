@@ -4,6 +4,7 @@ import { spellDuration } from "../model/time.js";
 export interface Standing {
   done: number;
   total: number;
+  isInBlocks: boolean;
   transfers: number;
   /** What is going on besides reading, such as a pause or an error. */
   note: string | undefined;
@@ -24,13 +25,14 @@ export class Progress {
   #printedAt = Date.now();
   #note: string | undefined;
 
-  show({ done, total, transfers, note }: Standing): void {
+  show({ done, total, isInBlocks, transfers, note }: Standing): void {
     if (total > 0) this.#start ??= { done, transfers, at: Date.now() };
     const seconds = (Date.now() - (this.#start?.at ?? 0)) / 1000;
     const rate = this.#start && seconds > 0 ? (done - this.#start.done) / seconds : 0;
     const number = (value: number) => Math.round(value).toLocaleString("en-US");
     const parts = [`${total > 0 ? Math.floor((100 * done) / total) : 0}%`, `${number(transfers)} transfers`];
-    if (rate > 0) parts.push(`${number(rate)} blocks/s`, `${spellDuration((total - done) / rate)} left`);
+    if (rate > 0 && isInBlocks) parts.push(`${number(rate)} blocks/s`);
+    if (rate > 0) parts.push(`${spellDuration((total - done) / rate)} left`);
     const text = parts.join(", ");
 
     if (note && note !== this.#note) this.say(note);

@@ -1,6 +1,6 @@
 import { findChain } from "../model/chains.js";
-import { spellRange } from "../model/ranges.js";
-import { spellStream } from "../model/stream.js";
+import { unique } from "../model/collections.js";
+import { spellPositions, spellStream, subjectOf } from "../model/stream.js";
 import { DAY, isoOf, now, spellDuration } from "../model/time.js";
 import { loadRegistry } from "../registry/registry.js";
 import { blindSpotOf } from "../sources/evm/explorer.js";
@@ -13,10 +13,18 @@ const GAPS_SHOWN = 3;
 
 const ago = (time: number) => `${spellDuration(Math.max(0, now() - time))} ago`;
 
+function errorOf(status: StreamStatus): string[] {
+  const { state, lastError } = status;
+  if (!lastError || (state !== "failing" && now() - lastError.at >= DAY)) return [];
+  const { kind, block, at, message } = lastError;
+  const when = `${block === null ? "" : ` at block ${block}`}${kind === "key-missing" ? "" : `, ${ago(at)}`}`;
+  return [`${subjectOf(status)}: ${state === "failing" ? "" : "recovered from "}${kind}${when}: ${message}`];
+}
+
 function notesOn({
   state,
+  unit,
   pause,
-  lastError,
   gaps,
   quarantined,
   awaitingPricesSince,
@@ -27,15 +35,12 @@ function notesOn({
   if (pause) notes.push(`paused by ${pause.by} at ${isoOf(pause.at)}${pause.reason ? `: ${pause.reason}` : ""}`);
   if (state === "stalled")
     notes.push(`no worker has moved it${polledAt ? ` since ${isoOf(polledAt)}` : ""}. Is one running?`);
-  if (lastError && (state === "failing" || now() - lastError.at < DAY)) {
-    const { kind, block, at, message } = lastError;
-    notes.push(
-      `${state === "failing" ? "" : "recovered from "}${kind}${block === null ? "" : ` at block ${block}`}, ${ago(at)}: ${message}`,
-    );
-  }
   if (gaps.length > 0)
     notes.push(
-      `not read: blocks ${gaps.slice(0, GAPS_SHOWN).map(spellRange).join(", ")}${gaps.length > GAPS_SHOWN ? ", …" : ""}`,
+      `not read: ${gaps
+        .slice(0, GAPS_SHOWN)
+        .map((gap) => spellPositions(gap, unit))
+        .join(", ")}${gaps.length > GAPS_SHOWN ? ", …" : ""}`,
     );
   if (quarantined > 0) notes.push("its quarantined events are in the view bridges.quarantined");
   if (awaitingPricesSince !== null) notes.push(`transfers have waited for prices since ${isoOf(awaitingPricesSince)}`);
@@ -63,7 +68,7 @@ export default async function status(
       s.bridge,
       s.chain,
       s.state,
-      s.cursor,
+      s.unit === "second" && s.cursor !== null ? isoOf(s.cursor) : s.cursor,
       s.lagBlocks,
       age,
       s.gaps.length,
@@ -72,6 +77,8 @@ export default async function status(
       s.quarantined,
     ];
   });
-  const notes = statuses.flatMap((each) => notesOn(each).map((note) => `${spellStream(each)}: ${note}`));
+  const notes = unique(
+    statuses.flatMap((each) => [...errorOf(each), ...notesOn(each).map((note) => `${spellStream(each)}: ${note}`)]),
+  );
   console.log([table(titles, rows), ...(notes.length > 0 ? ["", ...notes] : [])].join("\n"));
 }

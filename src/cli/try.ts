@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import { absences, oddities } from "../ingest/review.js";
 import { type Sample, type Trial, Trials, type TriedTransfer } from "../ingest/trial.js";
 import { InputError } from "../model/fault.js";
-import { spellRange } from "../model/ranges.js";
+import { spellPositions } from "../model/stream.js";
 import { counted, oneLine } from "../model/text.js";
 import { HOUR, isoOf, now } from "../model/time.js";
 import { loadRegistry } from "../registry/registry.js";
@@ -42,8 +42,9 @@ function sampleOf({ blocks, from, to, tx }: Options): Sample {
 
 const dollars = (usd: number) => usd.toLocaleString("en-US", { style: "currency", currency: "USD" });
 
-function amountOf({ amount, decimals, symbol, token }: TriedTransfer): string {
+function amountOf({ amount, decimals, symbol, token, usd }: TriedTransfer): string {
   const name = symbol ?? oneLine(token);
+  if (amount === 0n && (usd || decimals === undefined)) return name;
   if (decimals === undefined) return `${amount} base units of ${name}`;
   return `${(Number(amount) / 10 ** decimals).toLocaleString("en-US", { maximumSignificantDigits: 8 })} ${name}`;
 }
@@ -64,12 +65,12 @@ function tableOf(transfers: readonly TriedTransfer[]): string[] {
   ];
 }
 
-function summaryOf({ chain, range, transfers, caveats, error }: Trial): string[] {
+function summaryOf({ chain, unit, range, transfers, caveats, error }: Trial): string[] {
   const side = (noun: string, isDeposit: boolean) => {
     const own = transfers.filter((transfer) => transfer.isDeposit === isDeposit);
     return `${counted(own.length, noun)} (${dollars(own.reduce((sum, { usd = 0 }) => sum + usd, 0))})`;
   };
-  const read = range && `${side("deposit", true)} and ${side("withdrawal", false)} in blocks ${spellRange(range)}`;
+  const read = range && `${side("deposit", true)} and ${side("withdrawal", false)} in ${spellPositions(range, unit)}`;
   const lines = [read, ...caveats, error && `failed: ${error}`].filter((line) => line !== undefined);
   return lines.map((line) => `${chain}: ${line}`);
 }
@@ -105,8 +106,9 @@ export default async function tryBridge(name: string, options: Options): Promise
   }
 
   if (options.json) {
-    const read = trials.map(({ chain, range, quarantined, caveats, error }) => ({
+    const read = trials.map(({ chain, unit, range, quarantined, caveats, error }) => ({
       chain,
+      unit,
       range,
       quarantined,
       caveats,

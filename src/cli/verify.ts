@@ -1,8 +1,8 @@
 import { createServices } from "../ingest/services.js";
 import { type Verdict, verifyStream } from "../ingest/verify.js";
 import { InputError } from "../model/fault.js";
-import { type Range, spellRange } from "../model/ranges.js";
-import { spellStream } from "../model/stream.js";
+import type { Range } from "../model/ranges.js";
+import { spellPositions, spellStream } from "../model/stream.js";
 import { counted } from "../model/text.js";
 import { DAY, isoOf } from "../model/time.js";
 import { loadRegistry } from "../registry/registry.js";
@@ -19,19 +19,20 @@ interface Options {
 }
 
 /** Each problem, with the command that mends it. */
-function problemsOf({ bridge, chain, gaps, wrongDays, mismatches, error }: Verdict): string[] {
+function problemsOf({ bridge, chain, unit, gaps, wrongDays, mismatches, error }: Verdict): string[] {
   const stream = `${bridge} --chain ${chain}`;
-  const backfill = ({ from, to }: Range) => `bridgeflow backfill ${stream} --from-block ${from} --to-block ${to}`;
+  const backfill = ({ from, to }: Range) =>
+    `bridgeflow backfill ${stream} ${unit === "second" ? `--from ${isoOf(from)} --to ${isoOf(to + 1)}` : `--from-block ${from} --to-block ${to}`}`;
   const date = (day: number) => isoOf(day).slice(0, 10);
   return [
-    ...gaps.map((gap) => `blocks ${spellRange(gap)} were never read: ${backfill(gap)}`),
+    ...gaps.map((gap) => `${spellPositions(gap, unit)} were never read: ${backfill(gap)}`),
     ...wrongDays.map(
       (day) =>
         `the totals of ${date(day)} differ from its rows: bridgeflow aggregate ${stream} --from ${date(day)} --to ${date(day + DAY)}`,
     ),
     ...mismatches.map(
       ({ range, missing, extra }) =>
-        `in blocks ${spellRange(range)} the store lacks ${counted(missing, "transfer")} and has ${extra} that the endpoint does not show: ${backfill(range)} --reindex`,
+        `in ${spellPositions(range, unit)} the store lacks ${counted(missing, "transfer")} and has ${extra} that the endpoint does not show: ${backfill(range)} --reindex`,
     ),
     ...(error ? [`samples could not be read: ${error}`] : []),
   ];
@@ -48,7 +49,9 @@ export default async function verify(
   const endpoints = Object.entries(settings.endpoints).map(
     ([name, urls = []]) => [name, [...urls.slice(1), ...urls.slice(0, 1)]] as const,
   );
-  const services = createServices({ ...settings, endpoints: Object.fromEntries(endpoints) }, await loadRegistry());
+  const services = createServices({ ...settings, endpoints: Object.fromEntries(endpoints) }, await loadRegistry(), {
+    sharesPages: false,
+  });
 
   const verdicts = [];
   for (const stream of statuses.filter(({ covered }) => covered.length > 0)) {
@@ -56,7 +59,7 @@ export default async function verify(
     verdicts.push(verdict);
     if (json) continue;
     const problems = problemsOf(verdict);
-    const checked = `${counted(verdict.daysChecked, "day")} of totals checked, ${counted(verdict.blocksSampled, "block")} read again`;
+    const checked = `${counted(verdict.daysChecked, "day")} of totals checked, ${counted(verdict.blocksSampled, stream.unit)} read again`;
     console.log(
       `${spellStream(stream)}: ${problems.length > 0 ? counted(problems.length, "problem") : "ok"} (${checked})`,
     );

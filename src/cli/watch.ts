@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { CancelledFailure, type Client, WorkflowFailedError } from "@temporalio/client";
 import type { BackfillOrder, BackfillStatus } from "../model/orders.js";
-import { sizeOf, spellRange } from "../model/ranges.js";
-import { spellStream } from "../model/stream.js";
+import { sizeOf } from "../model/ranges.js";
+import { spellPositions, spellStream } from "../model/stream.js";
 import { counted } from "../model/text.js";
 import { messageOf } from "../model/fault.js";
 import type { BackfillHandle } from "../temporal/control.js";
@@ -18,12 +18,12 @@ interface Watched {
 
 const ASK_MS = 1000;
 
-function outcomeOf({ range, added, removed, quarantined }: BackfillStatus): string {
-  if (!range || sizeOf(range) <= 0) return "the bridge has no blocks in that range.";
+function outcomeOf({ range, unit, added, removed, quarantined }: BackfillStatus): string {
+  if (!range || sizeOf(range) <= 0) return `the bridge has no ${unit ?? "block"}s in that range.`;
   const counts = [`${counted(added, "transfer")} added`];
   if (removed > 0) counts.push(`${removed} removed`);
   if (quarantined > 0) counts.push(`${counted(quarantined, "event")} quarantined (see the view bridges.quarantined)`);
-  return `blocks ${spellRange(range)} are stored and priced; ${counts.join(", ")}.`;
+  return `${spellPositions(range, unit)} are stored and priced; ${counts.join(", ")}.`;
 }
 
 function noteOf({ order: { stream }, status, hasEnded }: Watched): string | undefined {
@@ -39,6 +39,7 @@ function standingOf(runs: readonly Watched[]): Standing {
   const total = sum(({ range }) => (range ? Math.max(0, sizeOf(range)) : 0));
   return {
     total,
+    isInBlocks: runs.every(({ status }) => status?.unit !== "second"),
     done: total - sum(({ left }) => left ?? 0),
     transfers: sum(({ added }) => added),
     note: runs.map(noteOf).find(Boolean),

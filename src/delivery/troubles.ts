@@ -1,5 +1,5 @@
 import { groupBy } from "../model/collections.js";
-import { spellStream } from "../model/stream.js";
+import { spellPosition, spellStream, subjectOf } from "../model/stream.js";
 import { counted } from "../model/text.js";
 import { HOUR, now, spellDuration } from "../model/time.js";
 import type { Trouble } from "../store/incidents.js";
@@ -13,13 +13,17 @@ function troublesOfStream(status: StreamStatus, patience: number): Trouble[] {
   const troubles: Trouble[] = [];
   if (state === "failing" && lastError && now() - (failingSince ?? 0) >= patience) {
     const where = lastError.block === null ? "" : ` at block ${lastError.block}`;
-    troubles.push({ kind: "failing", subject, message: `${lastError.kind}${where}: ${lastError.message}` });
+    troubles.push({
+      kind: "failing",
+      subject: subjectOf(status),
+      message: `${lastError.kind}${where}: ${lastError.message}`,
+    });
   }
   if (state === "stalled") {
     troubles.push({
       kind: "stalled",
       subject,
-      message: `no progress after block ${cursor ?? "?"}. Is its workflow running?`,
+      message: `no progress after ${cursor === null ? "its start" : spellPosition(cursor, status.unit)}. Is its workflow running?`,
     });
   }
   if (quarantined > 0) {
@@ -33,7 +37,7 @@ function troublesOfStream(status: StreamStatus, patience: number): Trouble[] {
 export function troublesOf(statuses: readonly StreamStatus[], patience: number): Trouble[] {
   const troubles = statuses.flatMap((status) => troublesOfStream(status, patience));
   for (const [chain, streams] of groupBy(
-    statuses.filter(({ state }) => state === "following"),
+    statuses.filter(({ state, unit }) => state === "following" && unit === "block"),
     (status) => status.chain,
   )) {
     const age = now() - Math.max(...streams.map(({ headTime }) => headTime ?? 0));
@@ -50,12 +54,9 @@ export function troublesOf(statuses: readonly StreamStatus[], patience: number):
 
 /** Whether an incident goes on although it would not be raised anew: a trouble ends by a recovery, and by nothing else. */
 export function lingers({ kind, subject }: Trouble, statuses: readonly StreamStatus[]): boolean {
-  const state = statuses.find((status) => spellStream(status) === subject)?.state;
   if (kind === "prices" || kind === "quarantine" || kind === "old-head") return false;
-  return (
-    state === "failing" ||
-    state === "stalled" ||
-    state === "paused" ||
-    (kind === "deep-reorg" && state === "catching-up")
+  const states = ["failing", "stalled", "paused", ...(kind === "deep-reorg" ? ["catching-up"] : [])];
+  return statuses.some(
+    (status) => states.includes(status.state) && [spellStream(status), subjectOf(status)].includes(subject),
   );
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../model/fault.js";
 import type { Range } from "../model/ranges.js";
-import type { Bound, Mark } from "../model/stream.js";
+import { type Bound, checkBounds, type Mark } from "../model/stream.js";
 import { positionAt } from "../sources/search.js";
 import type { Source } from "../sources/source.js";
 
@@ -20,11 +20,13 @@ async function headFor(source: Source, bound: Bound): Promise<Mark> {
 
 /** The first position at or after `bound`. */
 export async function firstPosition(source: Source, bound: Bound): Promise<number> {
+  checkBounds(source.unit, bound);
   return "block" in bound ? bound.block : positionAt(source, bound.time, await headFor(source, bound));
 }
 
 /** The blocks between two bounds: empty if no block has such a time, and never past the head. */
 export async function rangeBetween(source: Source, from: Bound, to: Bound): Promise<Range> {
+  checkBounds(source.unit, from, to);
   const [first, head] = await Promise.all([firstPosition(source, from), headFor(source, to)]);
   if ("time" in to) return { from: first, to: (await positionAt(source, to.time, head)) - 1 };
   if (to.block > head.position) {

@@ -46,10 +46,11 @@ export async function readChunk(services: Services, order: ChunkOrder, run: Run)
     done.quarantined += fetched.reading.quarantined.length;
   }
 
-  for (let conflicts = 0; done.next <= range.to && (done.next === range.from || performance.now() < deadline);) {
+  for (let conflicts = 0, steps = 0; done.next <= range.to && (steps === 0 || performance.now() < deadline);) {
     try {
       await inTurn(step);
       conflicts = 0;
+      steps++;
     } catch (error) {
       if (!isOutdated(error) || ++conflicts > MOST_CONFLICTS) throw error;
       await sleep(100 * (conflicts - 1));

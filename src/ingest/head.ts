@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { fingerprintOf } from "../model/checkpoints.js";
 import type { HeadOrder, HeadReport } from "../model/orders.js";
-import { gaps, type Range, totalSize, union } from "../model/ranges.js";
+import { gaps, type Range, totalSize, union, within } from "../model/ranges.js";
 import { cursorOf, type Tip, unread } from "../model/stream.js";
 import { reportHead } from "../store/streams.js";
 import { type Fetched, Ingest, isOutdated } from "./ingest.js";
@@ -113,6 +113,22 @@ class Follower {
     } else await this.flush();
     this.#held = fetched;
     if (!isEmpty(fetched) || !fetched.reading.last) await this.flush();
+    for (const age of this.ingest.reader.rereadAfter ?? []) {
+      await this.#refresh({ from: gap.from - age, to: fetched.reading.range.to - age }, tip);
+    }
+  }
+
+  /** Reads again what is covered of `range` and not settled, since its records may have changed. */
+  async #refresh(range: Range, tip: Tip): Promise<void> {
+    await this.flush();
+    const { covered, settled } = this.ingest.stream;
+    for (const part of within(range, covered).flatMap((read) => gaps(read, settled))) {
+      for (let { from } = part; from <= part.to;) {
+        const fetched = await this.#fetch({ from, to: part.to }, tip);
+        await this.ingest.commit(fetched, { isRefresh: true });
+        from = fetched.reading.range.to + 1;
+      }
+    }
   }
 }
 

@@ -1,7 +1,8 @@
+import { unitOf } from "../kit/bridge.js";
 import { type Checkpoint, fingerprintOf } from "../model/checkpoints.js";
 import { type Evidence, fingerprintsIn } from "../model/compare.js";
 import { Fault } from "../model/fault.js";
-import { contains, type Range, within } from "../model/ranges.js";
+import { contains, type Range, sizeOf, within } from "../model/ranges.js";
 import { type Reading, spellStream, type StreamKey, type Tip } from "../model/stream.js";
 import { counted } from "../model/text.js";
 import { log, warnOnce } from "../runtime/log.js";
@@ -10,7 +11,7 @@ import type { Errand, Reader, Source } from "../sources/source.js";
 import type { Database } from "../store/database.js";
 import { openIncidents } from "../store/incidents.js";
 import { storedPositions } from "../store/rows.js";
-import { loadStream, type Stream } from "../store/streams.js";
+import { loadStream, reportWork, setUnit, type Stream } from "../store/streams.js";
 import { append, revise, rewind, type Written } from "../store/write.js";
 import { priceTransfers } from "./pricing.js";
 import type { Services } from "./services.js";
@@ -50,9 +51,16 @@ export class Ingest {
 
   static async open(services: Services, key: StreamKey, manner: Manner = {}): Promise<Ingest> {
     const stream = await loadStream(services.sql, key);
-    const reader = await services.readers.of(services.registry.bridge(key.bridge), key.chain);
+    const bridge = services.registry.bridge(key.bridge);
+    const unit = unitOf(bridge, key.chain);
+    if (stream.unit !== unit) {
+      const message = `${spellStream(key)} is stored by the ${stream.unit}, and its adapter now reads by the ${unit}. Give the adapter a new name.`;
+      if (!(await setUnit(services.sql, stream.id, unit))) throw new Fault("misconfigured", message);
+      return Ingest.open(services, key, manner);
+    }
+    const reader = await services.readers.of(bridge, key.chain);
     // A chunk may read past a tip that is held back, and must not take that tip's finality for the chain's.
-    const source = (manner.urgent && reader.source) || services.sources.of(key.chain);
+    const source = (manner.urgent && reader.source) || services.sources.feeding(bridge, key.chain);
     return new Ingest(services, stream, source, reader, manner);
   }
 
@@ -79,8 +87,12 @@ export class Ingest {
     return { reading, finalized: tip.finalized, evidence };
   }
 
-  async commit({ reading, finalized, evidence }: Fetched): Promise<Written> {
+  async commit({ reading, finalized, evidence }: Fetched, { isRefresh = false } = {}): Promise<Written> {
     const { stream, manner } = this;
+    if (sizeOf(reading.range) < 1) {
+      await reportWork(this.sql, stream.id);
+      return { stream, added: 0, removed: 0 };
+    }
     const priced = await priceTransfers(
       this.services,
       stream.chain,
@@ -89,7 +101,7 @@ export class Ingest {
     );
     for (const event of reading.quarantined) event.error = redact(event.error);
     manner.signal?.throwIfAborted();
-    const write = { stream, reading, finalized, isRepair: manner.isRepair ?? false, ...priced };
+    const write = { stream, reading, finalized, isRepair: manner.isRepair ?? false, isRefresh, ...priced };
     const written = await (evidence ? revise(this.sql, write, evidence) : append(this.sql, write));
     this.stream = written.stream;
     const [event] = reading.quarantined;
@@ -97,7 +109,7 @@ export class Ingest {
       const { bridge, chain } = stream;
       warnOnce(
         spellStream(stream),
-        { bridge, chain, block: event.position, error: event.error },
+        { bridge, chain, [stream.unit]: event.position, error: event.error },
         "events were quarantined",
       );
     }

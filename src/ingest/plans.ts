@@ -35,6 +35,7 @@ export async function planRange(services: Services, key: StreamKey, range: Range
     uncovered: totalSize(gaps(range, stream.covered)),
     unsettled: totalSize(gaps(range, stream.settled)),
     isPriced: (await streamsAwaitingPrices(services.sql)).every(({ id }) => id !== stream.id),
+    unit: stream.unit,
   };
 }
 
@@ -42,8 +43,10 @@ export async function startBackfill(
   services: Services,
   { stream, from, to, reindex }: BackfillOrder,
 ): Promise<{ range: Range; plan: Plan }> {
-  const asked = await rangeBetween(services.sources.of(stream.chain), from, to);
+  const source = services.sources.feeding(services.registry.bridge(stream.bridge), stream.chain);
+  const asked = await rangeBetween(source, from, to);
   const range = { from: Math.max(asked.from, firstBlockOf(services, stream)), to: asked.to };
+  if (reindex) await source.forget?.(range);
   if (reindex) await raiseEpoch(services.sql, (await loadStream(services.sql, stream)).id);
   return { range, plan: await planRange(services, stream, range) };
 }
@@ -52,7 +55,7 @@ export async function startBackfill(
 export async function planFollow(
   services: Services,
   { stream: key, from }: FollowOrder,
-): Promise<HeadReport & { todo: Range[] }> {
+): Promise<HeadReport & Pick<Plan, "todo" | "unit">> {
   const { ingest, tip } = await openChecked(services, key);
   const { stream, source } = ingest;
   const head = tip.head.position;
@@ -62,5 +65,5 @@ export async function planFollow(
   await reportHead(services.sql, stream.id, tip.head, false);
   const behind = unread(stream, { from: start, to: tip.finalized }, tip.finalized);
   const todo = totalSize(behind) > FAR_BEHIND ? behind.slice(0, MOST_RANGES) : [];
-  return { isPaused: stream.isPaused, cursor: cursorOf(stream.covered, start), head, todo };
+  return { isPaused: stream.isPaused, cursor: cursorOf(stream.covered, start), head, todo, unit: stream.unit };
 }

@@ -30,12 +30,19 @@ export async function priceTransfers(
   waitMs: number,
 ): Promise<Pick<Write, "rows" | "awaited">> {
   const hours = new Map<string, Set<number>>();
-  for (const { token, time } of transfers) ensure(hours, token, () => new Set()).add(hourOf(time));
+  for (const { token, time, usd } of transfers) {
+    const needed = ensure(hours, token, () => new Set<number>());
+    if (usd === undefined) needed.add(hourOf(time));
+  }
   const { needs, tokenAt } = await needsOf(services, chain, hours);
   const list: PriceList = new Map();
-  const filling = services.pricer.fill(list, needs).catch((error: unknown) => {
-    warnOnce(chain, { chain, error: explain(error) }, "storing transfers without their prices for now");
-  });
+  // A token whose transfers all state their values needs no price, but still a symbol.
+  const describing = [...needs].flatMap(([token, set]) => (set.size === 0 ? services.tokens.details(token) : []));
+  const filling = Promise.all([services.pricer.fill(list, needs), Promise.allSettled(describing)]).catch(
+    (error: unknown) => {
+      warnOnce(chain, { chain, error: explain(error) }, "storing transfers without their prices for now");
+    },
+  );
   await atMost(services.pricer.isDown ? CACHE_WAIT_MS : waitMs, filling);
 
   const rows = transfers.map((transfer) => {
@@ -43,7 +50,7 @@ export async function priceTransfers(
     return {
       transfer,
       tokenId: id,
-      value: valueOf(transfer.amount, list.get(id)?.get(hourOf(transfer.time))?.perUnit),
+      value: transfer.usd ?? valueOf(transfer.amount, list.get(id)?.get(hourOf(transfer.time))?.perUnit),
     };
   });
   const awaited = [...needs].flatMap(([{ id }, set]) =>

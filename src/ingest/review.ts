@@ -3,6 +3,7 @@ import type { Bridge } from "../kit/bridge.js";
 import type { Watch } from "../kit/watches.js";
 import { groupBy, unique } from "../model/collections.js";
 import { counted, oneLine } from "../model/text.js";
+import { MESSAGE } from "../model/transfer.js";
 import { originOfCoins } from "../sources/evm/explorer.js";
 import { originOf, selectorsOf } from "../sources/evm/filters.js";
 import type { Trial, TriedTransfer } from "./trial.js";
@@ -35,14 +36,20 @@ function oddTokens(transfers: readonly TriedTransfer[]): string[] {
 }
 
 function oddTransfers(transfers: readonly TriedTransfer[]): string[] {
-  const twins = groupBy(transfers, (t) => [t.chain, t.txHash, t.isDeposit, t.token, t.amount].join());
+  const twins = groupBy(transfers, (t) =>
+    [t.chain, t.txHash, t.isDeposit, t.token, t.amount, t.amount === 0n && t.messageKey].join(),
+  );
   const kinds: [what: string, found: TriedTransfer[], hint: string][] = [
     [
       "Worth over $100 million",
       transfers.filter(({ usd = 0 }) => usd > HUGE_USD),
       "Do the token and the amount match?",
     ],
-    ["Zero amount", transfers.filter(({ amount }) => amount === 0n), "Return undefined for what moves nothing."],
+    [
+      "Zero amount",
+      transfers.filter(({ amount, usd, token }) => amount === 0n && !usd && token !== MESSAGE),
+      "Return undefined for what moves nothing.",
+    ],
     [
       "Repeated in one transaction",
       [...twins.values()].flatMap((alike) => alike.slice(1)),

@@ -3,6 +3,7 @@ import { DAY, dayOf, HOUR, hourOf, hoursOfDay, now, type Window } from "../model
 import { log } from "../runtime/log.js";
 import { reopenUnpriced, streamsAwaitingPrices } from "../store/awaited-prices.js";
 import { closeDay, daysIn, mendTotals, type StreamDay } from "../store/rollups.js";
+import { pruneShelves } from "../store/shelf.js";
 import { priceAwaited } from "./pricing.js";
 import type { Services } from "./services.js";
 
@@ -37,6 +38,7 @@ export async function rollUpHour(services: Services, signal: AbortSignal): Promi
     signal.throwIfAborted();
     await mend(services, day, [hour]);
   }
+  await pruneShelves(services.bulkSql);
   await settlePrices(services, signal);
 }
 

@@ -8,6 +8,7 @@ import { Readers } from "../sources/readers.js";
 import { Sources } from "../sources/sources.js";
 import { pausedStreamIds } from "../store/control.js";
 import { connect, type Database } from "../store/database.js";
+import { StoredShelf } from "../store/shelf.js";
 import { UsageMeter } from "./usage.js";
 
 /** What the streams of one process share. */
@@ -27,10 +28,11 @@ export interface Services {
   close(): Promise<void>;
 }
 
-export function createServices(settings: Settings, registry: Registry): Services {
+/** Without `sharesPages`, protocol APIs are asked afresh, and their pages are not stored. */
+export function createServices(settings: Settings, registry: Registry, { sharesPages = true } = {}): Services {
   const [sql, bulkSql] = [connect(databaseUrl(settings)), connect(databaseUrl(settings), { connections: 8 })];
   const usage = new UsageMeter(sql);
-  const sources = new Sources(settings, usage.count);
+  const sources = new Sources(settings, usage.count, sharesPages ? (api) => new StoredShelf(sql, api) : undefined);
   const coins = new Coins(settings.COINS_API);
   const tokens = new Tokens(sql, sources, coins);
   const paused = new LRUCache<"all", Set<number>>({ max: 1, ttl: 500, fetchMethod: () => pausedStreamIds(sql) });

@@ -1,8 +1,8 @@
-import type { Bridge } from "../kit/bridge.js";
+import { type Bridge, unitOf } from "../kit/bridge.js";
 import type { Chain } from "../model/chains.js";
 import { ensure } from "../model/collections.js";
 import type { Range } from "../model/ranges.js";
-import type { Findings } from "../model/stream.js";
+import { type Findings, spellPosition, type Unit } from "../model/stream.js";
 import { hourOf, type Window } from "../model/time.js";
 import type { Place, Quarantined, Transfer } from "../model/transfer.js";
 import { E8 } from "../model/value.js";
@@ -20,7 +20,7 @@ import { FIRST_PACE, nextPace } from "./pace.js";
 /** The newest blocks, a window of time, or one transaction. */
 export type Sample = { blocks: number } | Window | { tx: string };
 
-export interface TriedTransfer extends Transfer, TokenDetails {
+export interface TriedTransfer extends Omit<Transfer, "usd">, TokenDetails {
   chain: string;
   /** Unlike a stored value, it has no upper limit. */
   usd: number | undefined;
@@ -29,6 +29,7 @@ export interface TriedTransfer extends Transfer, TokenDetails {
 /** What an adapter made of one chain. */
 export interface Trial {
   chain: string;
+  unit: Unit;
   /** The blocks that were read, if any. */
   range?: Range;
   transfers: TriedTransfer[];
@@ -60,6 +61,7 @@ export class Trials {
     const caveats = [blindSpotOf(bridge, chain, this.settings) ?? []].flat();
     const trial: Trial = {
       chain: chain.key,
+      unit: unitOf(bridge, chain.key),
       transfers: [],
       quarantined: [],
       fired: new Set(),
@@ -67,8 +69,9 @@ export class Trials {
       caveats,
     };
     try {
-      const reader = await this.#sources.of(chain.key).open(bridge);
-      const range = await this.#rangeOf(sample, chain, reader.source ?? this.#sources.of(chain.key));
+      const source = this.#sources.feeding(bridge, chain.key);
+      const reader = await source.open(bridge, chain.key);
+      const range = await this.#rangeOf(sample, chain, reader.source ?? source);
       const wanted = ({ txHash }: Place) => !("tx" in sample) || txHash.toLowerCase() === sample.tx;
       if (range) await read(reader, range, wanted, trial);
     } catch (error) {
@@ -79,6 +82,8 @@ export class Trials {
   }
 
   async #rangeOf(sample: Sample, chain: Chain, source: Source): Promise<Range | undefined> {
+    if (source.unit === "second" && !("from" in sample))
+      throw new Error("it is read from the protocol's API, which takes no blocks or hashes. Give --from and --to.");
     if ("tx" in sample) {
       const block = await blockOfTransaction(chain, this.#sources.endpointsOf(chain), sample.tx);
       return block === undefined ? undefined : { from: block, to: block };
@@ -93,10 +98,9 @@ export class Trials {
     const described = new Map<string, Promise<TokenDetails>>();
     const price = async (transfer: TriedTransfer) => {
       const { token, time, amount } = transfer;
-      const details = await ensure(described, token, () =>
-        describeToken(chain, token, this.#sources.of(chain), this.#coins),
-      );
+      const details = await ensure(described, token, () => describeToken(chain, token, this.#sources, this.#coins));
       Object.assign(transfer, details);
+      if (transfer.usd !== undefined) return;
       const { perUnit } = priceOf(await quoteHour(this.#coins, priceKeyOf(chain, token), hourOf(time)), details);
       transfer.usd = perUnit === undefined ? undefined : (Number(amount) * perUnit) / E8;
     };
@@ -108,13 +112,19 @@ export class Trials {
 async function read(reader: Reader, whole: Range, wanted: (place: Place) => boolean, trial: Trial): Promise<void> {
   const keep = ({ transfers, quarantined, passed }: Findings) => {
     for (const found of transfers.filter(wanted))
-      trial.transfers.push({ ...found, chain: trial.chain, usd: undefined });
+      trial.transfers.push({
+        ...found,
+        chain: trial.chain,
+        usd: found.usd === undefined ? undefined : Number(found.usd) / E8,
+      });
     for (const event of quarantined.filter(wanted)) trial.quarantined.push({ ...event, error: explain(event.error) });
     for (const { origin } of [...transfers, ...quarantined, ...passed].filter(wanted)) trial.fired.add(origin);
   };
   for (let [from, pace] = [whole.from, FIRST_PACE]; from <= whole.to;) {
     if (trial.transfers.length + trial.quarantined.length >= MOST_EVENTS) {
-      trial.caveats.push(`it stopped before block ${from}, as ${MOST_EVENTS} events are the most that it holds`);
+      trial.caveats.push(
+        `it stopped before ${spellPosition(from, trial.unit)}, as ${MOST_EVENTS} events are the most that it holds`,
+      );
       return;
     }
     const startedAt = performance.now();

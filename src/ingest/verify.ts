@@ -2,7 +2,7 @@ import { randomInt } from "node:crypto";
 import { unique } from "../model/collections.js";
 import { compare } from "../model/compare.js";
 import { gaps, type Range, type Ranges, sizeOf, totalSize, union, within } from "../model/ranges.js";
-import type { StreamKey } from "../model/stream.js";
+import type { StreamKey, Unit } from "../model/stream.js";
 import { END_OF_TIME, hoursOfDay } from "../model/time.js";
 import { explain } from "../runtime/secrets.js";
 import { daysIn, totalsHold } from "../store/rollups.js";
@@ -20,6 +20,7 @@ export interface Mismatch {
 }
 
 export interface Verdict extends StreamKey {
+  unit: Unit;
   gaps: Range[];
   daysChecked: number;
   /** Days whose totals are not the sums of their rows. */
@@ -71,7 +72,7 @@ export async function verifyStream(
   key: StreamKey,
   { samples, blocks }: { samples: number; blocks: Range },
 ): Promise<Verdict> {
-  const { id, bridge, chain, covered, settled } = await loadStream(services.sql, key);
+  const { id, bridge, chain, unit, covered, settled } = await loadStream(services.sql, key);
   const span = {
     from: Math.max(blocks.from, covered[0]?.from ?? 0),
     to: Math.min(blocks.to, covered.at(-1)?.to ?? -1),
@@ -80,6 +81,7 @@ export async function verifyStream(
   const verdict: Verdict = {
     bridge,
     chain,
+    unit,
     gaps: gaps(span, covered),
     daysChecked: days.length,
     wrongDays: [],

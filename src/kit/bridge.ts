@@ -1,5 +1,7 @@
 import type { ChainKey } from "../model/chains.js";
 import { ensure, unique } from "../model/collections.js";
+import type { Unit } from "../model/stream.js";
+import type { Api } from "./api.js";
 import type { Mapped, Rule } from "./rules.js";
 import { flatten, type Watch, type Watches } from "./watches.js";
 
@@ -51,9 +53,19 @@ function towards(farChain: ChainKey, watches: readonly Watch[]): Watch[] {
   );
 }
 
+/** The protocol's API, if that is where the bridge's transfers on this chain come from. */
+export const apiOn = ({ watches }: Pick<Bridge, "watches">, chain: string): Api | undefined =>
+  watches.filter((watch) => watch.kind === "api").find((watch) => watch.chain === chain)?.api;
+
+export const unitOf = (bridge: Bridge, chain: string): Unit => (apiOn(bridge, chain) ? "second" : "block");
+
 export function defineBridge(facts: BridgeFacts): Bridge {
   const listed = flatten(facts.watches);
   const watches = facts.destinationChain ? towards(facts.destinationChain, listed) : listed;
+  const listings = watches.filter((watch) => watch.kind === "api");
+  const twice = listings.find((listing) => watches.some((other) => other !== listing && other.chain === listing.chain));
+  if (twice)
+    throw new Error(`${facts.name} reads ${twice.chain} from an API, so another watch there would count twice`);
   const slug = facts.slug ?? facts.displayName.toLowerCase().replaceAll(" ", "-");
   return { ...facts, slug, watches, chains: unique(watches.map((watch) => watch.chain)) };
 }

@@ -14,6 +14,10 @@ export interface Movement {
   messageKey?: string;
   /** Overrides the rule's direction. */
   isDeposit?: boolean;
+  /** Its value in hundred-millionths of a dollar, for a source that gives no amount. It counts only if `amount` is 0. */
+  usd?: bigint;
+  /** How many transfers it stands for, where a source reports sums. */
+  countsAs?: number;
 }
 
 export interface Transaction {

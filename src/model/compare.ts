@@ -45,6 +45,7 @@ const contentOf = (t: Omit<Transfer, "blockHash">) =>
     t.isDeposit,
     t.token,
     t.amount,
+    t.usd || "",
     folded(t.from),
     folded(t.to),
     t.farChain,
@@ -69,13 +70,13 @@ export function fingerprintsIn({ transfers, quarantined, passed }: Findings): Ma
  * a transaction of which fewer logs were seen than before stays as it is stored.
  */
 export function compare(stored: readonly StoredTransfer[], evidence: Evidence): Differences {
-  const { transfers, passed } = evidence.findings;
+  const { transfers, passed, whole } = evidence.findings;
   const reorged = stored.filter((row) => isReplaced(row, evidence));
   const standing = stored.filter((row) => !isReplaced(row, evidence));
   const seen = groupBy([...transfers, ...passed], groupOf);
   const partial = new Set<string>();
   for (const [group, rows] of groupBy(standing, groupOf)) {
-    const isRead = rows.every(({ origin }) => evidence.origins.has(origin));
+    const isRead = rows.every(({ origin, position }) => evidence.origins.has(origin) && !whole?.has(position));
     if (isRead && logCount(seen.get(group)) < logCount(rows)) partial.add(group);
   }
 
@@ -94,7 +95,9 @@ export function compare(stored: readonly StoredTransfer[], evidence: Evidence): 
 /** The quarantined events that a new reading has the last word on. */
 export function superseded(stored: readonly StoredPlace[], evidence: Evidence): StoredPlace[] {
   if (stored.length === 0) return [];
-  const { transfers, quarantined, passed } = evidence.findings;
+  const { transfers, quarantined, passed, whole } = evidence.findings;
   const seen = new Set([...transfers, ...quarantined, ...passed].map(groupOf));
-  return stored.filter((e) => isReplaced(e, evidence) || seen.has(groupOf(e)) || !evidence.origins.has(e.origin));
+  return stored.filter(
+    (e) => isReplaced(e, evidence) || seen.has(groupOf(e)) || whole?.has(e.position) || !evidence.origins.has(e.origin),
+  );
 }

@@ -10,6 +10,8 @@ export type FaultKind =
   | "quota-spent"
   /** A refused key, another chain's endpoint, or none. */
   | "misconfigured"
+  /** An API lacks the key or the URL without which it cannot be asked at all. */
+  | "key-missing"
   /** The stream was rewound or reindexed while this was being read. */
   | "outdated"
   | "paused";

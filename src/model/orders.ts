@@ -1,6 +1,6 @@
 // What passes between workflows and activities: only ranges and counts.
 import type { Range } from "./ranges.js";
-import type { Bound, StreamKey } from "./stream.js";
+import type { Bound, StreamKey, Unit } from "./stream.js";
 
 export interface ChunkOrder {
   stream: StreamKey;
@@ -31,6 +31,7 @@ export interface Plan {
   unsettled: number;
   /** Whether all of the stream's rows have had an answer from the price service. */
   isPriced: boolean;
+  unit?: Unit;
 }
 
 export interface HeadOrder {
@@ -67,6 +68,7 @@ export interface RunStatus {
   /** Set while the latest attempt has failed. */
   error?: string;
   lastError?: string;
+  unit?: Unit;
 }
 
 export interface FollowStatus extends RunStatus, Partial<Omit<HeadReport, "isPaused">> {}

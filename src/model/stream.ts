@@ -1,4 +1,6 @@
-import { gaps, type Range, type Ranges, union } from "./ranges.js";
+import { InputError } from "./fault.js";
+import { gaps, type Range, type Ranges, spellRange, union } from "./ranges.js";
+import { isoOf } from "./time.js";
 import type { Place, Quarantined, Transfer } from "./transfer.js";
 
 /** One bridge on one chain. */
@@ -9,8 +11,30 @@ export interface StreamKey {
 
 export const spellStream = ({ bridge, chain }: StreamKey): string => `${bridge} on ${chain}`;
 
+/** What a stream's positions count: blocks, or Unix seconds where it is read from a protocol's API. */
+export type Unit = "block" | "second";
+
+export const spellPosition = (position: number, unit?: Unit): string =>
+  unit === "second" ? isoOf(position) : `block ${position}`;
+
+/** Times end as windows do, just after the last second. */
+export const spellPositions = (range: Range, unit?: Unit): string =>
+  unit === "second" ? `times ${isoOf(range.from)} to ${isoOf(range.to + 1)}` : `blocks ${spellRange(range)}`;
+
+/** A position as a block number, which a second is not. */
+export const blockOf = <T>(position: T, unit?: Unit): T | null => (unit === "second" ? null : position);
+
+/** Whom a stream's failure is about. The streams of one API fail together, and are reported as one. */
+export const subjectOf = (stream: StreamKey & { unit?: Unit }): string =>
+  stream.unit === "second" ? `${stream.bridge}'s API` : spellStream(stream);
+
 /** One end of a range as a person gave it: a block, or a time that the chain must be searched for. */
 export type Bound = { block: number } | { time: number };
+
+export function checkBounds(unit: Unit | undefined, ...bounds: (Bound | undefined)[]): void {
+  if (unit === "second" && bounds.some((bound) => bound && "block" in bound))
+    throw new InputError("A stream that is read from a protocol's API has no blocks. Give times instead.");
+}
 
 /** A block, as the chain had it when asked. */
 export interface Mark {
@@ -30,10 +54,13 @@ export interface Findings {
   quarantined: Quarantined[];
   /** Events that were seen and are not transfers. */
   passed: Place[];
+  /** Positions at which the source has the last word: what it no longer gives there is gone. */
+  whole?: ReadonlySet<number>;
 }
 
 /** All that a stream holds in a range. */
 export interface Reading extends Findings {
+  /** Empty where the source is at work, and has nothing to give yet. */
   range: Range;
   /** The newest block of the range that the reading vouches for. */
   last: Mark | undefined;

@@ -3,6 +3,12 @@ export type Status = "pending" | "confirming" | "finalized" | "reorged";
 /** The token address of a chain's own coin. */
 export const NATIVE = "0x0000000000000000000000000000000000000000";
 
+/** The token of a message that carries no value. */
+export const MESSAGE = "message";
+
+/** The token of a transfer whose source does not say what moved, or how much it was worth. It has no price. */
+export const NO_TOKEN = "unknown";
+
 /** A transfer is large when it is worth more than this. */
 export const LARGE_USD = 10_000;
 
@@ -25,6 +31,8 @@ export interface Transfer extends Place {
   token: string;
   /** In the token's base units. */
   amount: bigint;
+  /** Its value in hundred-millionths of a dollar, where the source gives that and no amount. `amount` is then 0. */
+  usd?: bigint;
   from: string | undefined;
   to: string | undefined;
   farChain: string | undefined;

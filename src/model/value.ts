@@ -20,3 +20,7 @@ export function valueOf(amount: bigint, perUnit: number | undefined): bigint | u
   const value = Math.floor(Number(amount) * perUnit + 0.5);
   return value <= MOST_E8 ? BigInt(value) : undefined;
 }
+
+/** Whether a row's value was stated by its source. No price makes anything of a zero amount. */
+export const isUsdOnly = ({ amount, usdE8 }: { amount: string; usdE8: string | null }): boolean =>
+  amount === "0" && usdE8 !== null && usdE8 !== "0";

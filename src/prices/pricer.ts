@@ -44,6 +44,7 @@ export class Pricer {
     const wanted = [...needs].flatMap(([token, hours]) => [...hours].map((hour) => ({ token, hour })));
     if (wanted.length === 0) return;
     const enter = async (token: Token, quotes: Iterable<[number, HourlyQuote]>) => {
+      if (needs.get(token)?.size === 0) return;
       const details = await this.tokens.details(token);
       const prices = ensure(list, token.id, () => new Map<number, Price>());
       for (const [hour, quote] of quotes) prices.set(hour, priceOf(quote, details));

@@ -24,7 +24,7 @@ export class Tokens {
       ttl: HOUR * 1000,
       ignoreFetchAbort: true,
       async fetchMethod(id, _stale, { context: token }) {
-        const details = await describeToken(token.chain, token.address, sources.of(token.chain), coins);
+        const details = await describeToken(token.chain, token.address, sources, coins);
         await saveDetails(sql, id, details);
         return Object.assign(token, details);
       },

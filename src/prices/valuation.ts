@@ -1,7 +1,9 @@
 import { oneLine } from "../model/text.js";
 import { HOUR, MINUTE, now } from "../model/time.js";
+import { MESSAGE, NO_TOKEN } from "../model/transfer.js";
 import { perUnitOf, type Price } from "../model/value.js";
-import type { Source, TokenDetails } from "../sources/source.js";
+import type { TokenDetails } from "../sources/source.js";
+import type { Sources } from "../sources/sources.js";
 import type { HourlyQuote } from "../store/prices.js";
 import { type Coins, SEARCH_WIDTH } from "./coins.js";
 import { BLOCKLIST, TOKEN_FACTS } from "./token-facts.js";
@@ -14,9 +16,15 @@ export const priceKeyOf = (chain: string, token: string): string =>
   TOKEN_FACTS[chain]?.[token]?.priceKey ?? `${chain}:${token}`;
 
 /** Asks the chain, then the price service. Decimals are those of the token that moved, never of its stand-in. */
-export async function describeToken(chain: string, token: string, source: Source, coins: Coins): Promise<TokenDetails> {
+export async function describeToken(
+  chain: string,
+  token: string,
+  sources: Sources,
+  coins: Coins,
+): Promise<TokenDetails> {
+  if (token === MESSAGE || token === NO_TOKEN) return { symbol: token };
   const priceKey = priceKeyOf(chain, token);
-  const [onChain] = await Promise.allSettled([source.describe(token)]);
+  const [onChain] = await Promise.allSettled([sources.describe(chain, token)]);
   let { symbol, decimals } = onChain.status === "fulfilled" ? onChain.value : {};
   decimals = TOKEN_FACTS[chain]?.[token]?.decimals ?? decimals;
   if (!symbol || decimals === undefined) {
@@ -31,7 +39,8 @@ export async function describeToken(chain: string, token: string, source: Source
 
 /** The price at the start of an hour. It is final once no nearer record can appear. */
 export async function quoteHour(coins: Coins, priceKey: string, hour: number): Promise<HourlyQuote> {
-  if (BLOCKLIST.has(priceKey)) return { price: undefined, quotedAt: undefined, isFinal: true };
+  if (BLOCKLIST.has(priceKey) || priceKey.endsWith(`:${NO_TOKEN}`))
+    return { price: undefined, quotedAt: undefined, isFinal: true };
   const quote = await coins.quote(priceKey, hour);
   // The service gives distressed tokens a price of zero.
   const isUsable = quote && quote.price > 0 && (quote.confidence ?? 1) >= LEAST_CONFIDENCE;

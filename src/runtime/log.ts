@@ -7,11 +7,11 @@ export const log = pino(
   process.stderr,
 );
 
-const recent = new LRUCache<string, true>({ max: 10_000, ttl: 60_000 });
+const recent = new LRUCache<string, true>({ max: 10_000 });
 
-/** Warns at most once a minute about each `subject`, for troubles that repeat. */
-export function warnOnce(subject: string, fields: object, message: string): void {
+/** Warns at most once in so many `seconds` about each `subject`, for troubles that repeat. */
+export function warnOnce(subject: string, fields: object, message: string, seconds = 60): void {
   if (recent.has(`${message} ${subject}`)) return;
-  recent.set(`${message} ${subject}`, true);
+  recent.set(`${message} ${subject}`, true, { ttl: seconds * 1000 });
   log.warn(fields, message);
 }

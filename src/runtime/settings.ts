@@ -20,6 +20,7 @@ const schema = z.object({
   ETHERSCAN_API: httpUrl.default("https://api.etherscan.io/v2/api"),
   ETHERSCAN_API_KEY: z.string().optional(),
   ETHERSCAN_CALLS_PER_SECOND: z.coerce.number({ error: "must be a number" }).positive("must be above zero").default(3),
+  PROTOCOL_APIS: httpUrl.optional(),
   BRIDGES_DIR: z.string().optional(),
   PORT: port.default(3000),
   HOST: z.string().default("127.0.0.1"),
@@ -40,6 +41,8 @@ export type Settings = z.infer<typeof schema> & {
   endpoints: Partial<Record<string, readonly string[]>>;
   /** Each `<CHAIN>_EXPLORER_API`, by its own name: a URL, or `none`. */
   explorers: Partial<Record<string, string>>;
+  /** All that may be a protocol API's setting. Other programs use such names too, so `apiSettings` checks them. */
+  apis: Environment;
 };
 
 const chainSetting = (chain: string, suffix: string) =>
@@ -68,6 +71,19 @@ export function readSettings(environment: Environment = process.env): Settings {
     ...parse(schema, Object.fromEntries(given)),
     endpoints: parse(z.record(z.string(), urls), endingIn("_RPC")),
     explorers: parse(z.record(z.string(), urlOrNone), endingIn("_EXPLORER_API")),
+    apis: { ...endingIn("_API"), ...endingIn("_API_KEY"), ...endingIn("_API_RATE") },
+  };
+}
+
+/** A protocol API's base URL, key and requests a minute, where they are set. */
+export function apiSettings({ apis, PROTOCOL_APIS }: Settings, name: string) {
+  const read = <T>(setting: string, shape: z.ZodType<T>) =>
+    parse(z.object({ [setting]: shape.optional() }), apis)[setting];
+  const shared = PROTOCOL_APIS && `${PROTOCOL_APIS.replace(/\/+$/, "")}/${name.toLowerCase()}`;
+  return {
+    url: read(`${name}_API`, httpUrl) ?? shared,
+    key: read(`${name}_API_KEY`, z.string().regex(/^[ -~]+$/, "must be plain text on one line")),
+    rate: read(`${name}_API_RATE`, z.coerce.number({ error: "must be a number" }).positive("must be above zero")),
   };
 }
 

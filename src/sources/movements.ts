@@ -1,6 +1,7 @@
 import type { Movement } from "../kit/rules.js";
 import { storable } from "../model/text.js";
-import { NATIVE, type Place, type Transfer } from "../model/transfer.js";
+import { MOST_E8 } from "../model/value.js";
+import { MESSAGE, NATIVE, type Place, type Transfer } from "../model/transfer.js";
 
 const NATIVE_ALIAS = `0x${"e".repeat(40)}`;
 const MAX_AMOUNT = 2n ** 256n - 1n;
@@ -15,13 +16,18 @@ function text(field: string, value: unknown): string | undefined {
 
 /** Checks what an adapter returned, which its types alone cannot promise, and puts it in its place. */
 export function transferOf(movement: Movement, isDeposit: boolean, place: Place): Transfer {
-  const { amount } = movement;
+  const { amount, countsAs = 1 } = movement;
   if (typeof amount !== "bigint") throw new Error(`amount must be a bigint, not ${typeof amount}`);
   if (amount < 0n || amount > MAX_AMOUNT) throw new Error(`amount ${amount} is not a uint256`);
   if (typeof isDeposit !== "boolean") throw new Error("isDeposit must be true or false");
   const token = text("token", movement.token);
   if (!token) throw new Error("the transfer has no token");
   // A Move coin's type starts with an address and ends in names, whose case matters.
+  if (!Number.isInteger(countsAs) || countsAs < 1 || countsAs > 1e6)
+    throw new Error("countsAs must be from 1 to 1,000,000");
+  const usd = token === MESSAGE ? 0n : amount === 0n ? movement.usd : undefined;
+  if (usd !== undefined && (typeof usd !== "bigint" || usd < 0n || usd > MOST_E8))
+    throw new Error("usd must be a bigint of hundred-millionths, and at most $10 billion");
   const spelled = token.startsWith("0x") && !token.includes("::") ? token.toLowerCase() : token;
   return {
     position: place.position,
@@ -33,10 +39,11 @@ export function transferOf(movement: Movement, isDeposit: boolean, place: Place)
     isDeposit: movement.isDeposit ?? isDeposit,
     token: spelled === NATIVE_ALIAS ? NATIVE : spelled,
     amount,
+    usd,
     from: text("from", movement.from),
     to: text("to", movement.to),
     farChain: text("farChain", movement.farChain),
     messageKey: text("messageKey", movement.messageKey),
-    countsAs: 1,
+    countsAs,
   };
 }

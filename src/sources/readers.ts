@@ -12,7 +12,7 @@ export class Readers {
   async of(bridge: Bridge, chain: string): Promise<Reader> {
     const key = `${bridge.name} ${chain}`;
     try {
-      return await ensure(this.#open, key, () => this.sources.of(chain).open(bridge));
+      return await ensure(this.#open, key, () => this.sources.feeding(bridge, chain).open(bridge, chain));
     } catch (error) {
       this.#open.delete(key);
       throw error;

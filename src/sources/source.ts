@@ -1,7 +1,7 @@
 import type { Bridge } from "../kit/bridge.js";
 import type { Chain } from "../model/chains.js";
 import type { Range } from "../model/ranges.js";
-import type { Mark, Reading, Tip } from "../model/stream.js";
+import type { Mark, Reading, Tip, Unit } from "../model/stream.js";
 import type { Settings } from "../runtime/settings.js";
 
 /** On whose behalf a source is asked. */
@@ -18,6 +18,8 @@ export interface Reader {
   readonly origins: ReadonlySet<number>;
   /** The chain as this stream sees it, where it cannot read up to the chain's own tip. */
   readonly source?: Source;
+  /** Where records change after first sight: the ages, in positions, at which a follower reads them again. */
+  readonly rereadAfter?: readonly number[];
   /** Reads the range, or a first part of it where the whole would take too much time or memory. */
   read(range: Range, errand: Errand): Promise<Reading>;
   /** Lets it share calls with the chain's other followers, until the function that it returns is called. */
@@ -31,14 +33,18 @@ export interface TokenDetails {
 
 /** One chain or API. Its positions are blocks, or seconds where it has no blocks. */
 export interface Source {
+  /** By default blocks. */
+  readonly unit?: Unit;
   /** A tip that is about a second old at most. Given the one that the caller has, it waits for the next. */
   tip(previous?: Tip): Promise<Tip>;
   /** Asks for the tip at once. */
   poll(): Promise<Tip>;
   /** Undefined for a height that has no block. */
   mark(position: number, errand: Errand): Promise<Mark | undefined>;
-  open(bridge: Bridge): Promise<Reader>;
+  open(bridge: Bridge, chain: string): Promise<Reader>;
   describe(token: string): Promise<TokenDetails>;
+  /** Drops what it has kept of a range that is to be reindexed. */
+  forget?(range: Range): Promise<void>;
   /** The position of a transaction. Undefined where it is unknown there. */
   locate?(txHash: string): Promise<number | undefined>;
 }

@@ -1,10 +1,14 @@
+import { apiOn, type Bridge } from "../kit/bridge.js";
 import { type Chain, type Family, findChain } from "../model/chains.js";
 import { ensure } from "../model/collections.js";
 import { Fault } from "../model/fault.js";
+import type { Shelf } from "../model/listing.js";
 import { rpcSetting, type Settings } from "../runtime/settings.js";
+import { MemoryShelf } from "./api/memory-shelf.js";
+import { ApiSource } from "./api/source.js";
 import { Explorers } from "./evm/explorer.js";
 import { EvmSource } from "./evm/source.js";
-import type { Meter, Setup, Source } from "./source.js";
+import type { Meter, Setup, Source, TokenDetails } from "./source.js";
 
 /** The sources beside the EVM's. Each is loaded on first use, so that no other process pays for its libraries. */
 const FAMILIES: { [F in Family]?: (setup: Setup) => Promise<Source> } = {
@@ -18,23 +22,40 @@ function onFirstUse(load: () => Promise<Source>): Source {
     tip: async (previous) => (await source()).tip(previous),
     poll: async () => (await source()).poll(),
     mark: async (position, errand) => (await source()).mark(position, errand),
-    open: async (bridge) => (await source()).open(bridge),
+    open: async (bridge, chain) => (await source()).open(bridge, chain),
     describe: async (token) => (await source()).describe(token),
     locate: async (txHash) => (await source()).locate?.(txHash),
   };
 }
 
-/** One source for each chain, so that its streams share what it polls and learns. */
+/** One source for each chain and each API, so that its streams share what it polls and learns. */
 export class Sources {
   readonly #byChain = new Map<string, Source>();
+  readonly #byApi = new Map<string, Source>();
   readonly #explorers: Explorers;
 
   constructor(
     private readonly settings: Settings,
     private readonly meter: Meter = () => undefined,
+    private readonly shelfFor: (api: string) => Shelf = () => new MemoryShelf(),
   ) {
     this.#explorers = new Explorers(settings);
   }
+
+  /** Where a stream's transfers come from: the protocol's API, or else the chain. */
+  feeding(bridge: Bridge, chain: string): Source {
+    const api = apiOn(bridge, chain);
+    if (!api) return this.of(chain);
+    const { settings, meter } = this;
+    const key = `${bridge.name} ${api.name}`;
+    return ensure(this.#byApi, key, () => new ApiSource(bridge, api, this.shelfFor(key), { settings, meter }));
+  }
+
+  /** Asks the token's chain, whatever the source of its transfers. */
+  readonly describe = async (chain: string, token: string): Promise<TokenDetails> => {
+    const family = findChain(chain)?.family;
+    return family === "evm" || (family && FAMILIES[family]) ? this.of(chain).describe(token) : {};
+  };
 
   of(key: string): Source {
     return ensure(this.#byChain, key, () => {

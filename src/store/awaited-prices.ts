@@ -68,6 +68,7 @@ export async function reprice(
     const rounded = sql`floor(r.amount::float8 * p.per_unit + 0.5)`;
     const value = sql`case when ${rounded} <= ${MOST_E8}::float8 then ${rounded}::int8 end`;
     // An hour that is no longer awaited has its final price, which a slower caller must not undo.
+    // A row with a value and no amount has that value from its source.
     const changed = await sql<{ hour: number }[]>`
       with changed as (
         update bridges.transfer_rows r set usd_e8 = ${value}
@@ -75,6 +76,7 @@ export async function reprice(
         where a.stream_id = ${streamId} and r.stream_id = ${streamId} and r.token_id = p.token_id
           and r.ts >= to_timestamp(${Math.min(...hours)}) and r.ts < to_timestamp(${Math.max(...hours)}) + interval '1 hour'
           and date_trunc('hour', r.ts) = p.hour and r.usd_e8 is distinct from ${value}
+          and (r.amount > 0 or coalesce(r.usd_e8, 0) = 0)
         returning p.hour
       )
       select distinct date_part('epoch', hour) as hour from changed`;

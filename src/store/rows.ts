@@ -1,5 +1,6 @@
 import type { StoredPlace, StoredTransfer } from "../model/compare.js";
 import type { Range } from "../model/ranges.js";
+import { isUsdOnly } from "../model/value.js";
 import { spellName } from "./codec.js";
 import type { Sql } from "./database.js";
 
@@ -25,6 +26,7 @@ interface TransferRow extends PlaceRow {
   isDeposit: boolean;
   token: string;
   amount: string;
+  usdE8: string | null;
   txFrom: Buffer | null;
   txTo: Buffer | null;
   farChain: string | null;
@@ -49,7 +51,7 @@ const placeOf = ({ id, position, fingerprint, time, txHash, origin, ordinal }: P
 
 export async function storedTransfers(sql: Sql, streamId: number, range: Range): Promise<StoredTransfer[]> {
   const rows = await sql<TransferRow[]>`
-    select ${placeColumns(sql)}, r.is_deposit, t.address as token, r.amount, r.tx_from, r.tx_to, r.far_chain, r.message_key, r.counts_as
+    select ${placeColumns(sql)}, r.is_deposit, t.address as token, r.amount, r.usd_e8, r.tx_from, r.tx_to, r.far_chain, r.message_key, r.counts_as
     from bridges.transfer_rows r join bridges.tokens t on t.id = r.token_id
     where ${inRange(sql, streamId, range)}
     order by r.id`;
@@ -58,6 +60,7 @@ export async function storedTransfers(sql: Sql, streamId: number, range: Range):
       isDeposit: row.isDeposit,
       token: row.token,
       amount: BigInt(row.amount),
+      usd: isUsdOnly(row) ? BigInt(row.usdE8 ?? 0) : undefined,
       from: spelled(row.txFrom),
       to: spelled(row.txTo),
       farChain: row.farChain ?? undefined,

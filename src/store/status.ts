@@ -1,6 +1,6 @@
 import type { FaultKind } from "../model/fault.js";
 import { gaps, type Range, totalSize } from "../model/ranges.js";
-import { cursorOf, type StreamKey } from "../model/stream.js";
+import { blockOf, cursorOf, type StreamKey, type Unit } from "../model/stream.js";
 import { MINUTE, now } from "../model/time.js";
 import type { Sql } from "./database.js";
 import { parseRanges } from "./streams.js";
@@ -11,6 +11,8 @@ export type State = "following" | "catching-up" | "idle" | "paused" | "failing" 
 /** Times are Unix seconds. */
 export interface StreamStatus extends StreamKey {
   id: number;
+  /** What `cursor`, `head` and the ranges count. */
+  unit: Unit;
   state: State;
   isFollowed: boolean;
   /** The last block of the follower's unbroken coverage, or the highest one covered. */
@@ -73,7 +75,7 @@ function statusOf(row: StatusRow): StreamStatus {
     ...shown,
     state: stateOf(row, lagBlocks),
     cursor,
-    lagBlocks,
+    lagBlocks: blockOf(lagBlocks, row.unit),
     lagSeconds: row.isFollowed && newestTime !== null ? Math.max(0, now() - newestTime) : null,
     covered,
     settled: parseRanges(row.settled),
@@ -85,7 +87,7 @@ function statusOf(row: StatusRow): StreamStatus {
 export async function streamStatuses(sql: Sql, { totals = true } = {}): Promise<StreamStatus[]> {
   const seconds = (column: string) => sql`floor(date_part('epoch', ${sql(column)}))`;
   const rows = await sql<StatusRow[]>`
-    select s.id, bridge, chain, following as is_followed, covered, settled, follow_from::float8, head::float8,
+    select s.id, bridge, chain, unit, following as is_followed, covered, settled, follow_from::float8, head::float8,
       ${seconds("head_time")} as head_time, ${seconds("polled_at")} as polled_at, ${seconds("newest_time")} as newest_time,
       ${seconds("advanced_at")} as advanced_at, ${seconds("failing_since")} as failing_since,
       coalesce(v.transfers, 0)::float8 as transfers, coalesce(v.unpriced, 0)::float8 as unpriced,
@@ -93,7 +95,7 @@ export async function streamStatuses(sql: Sql, { totals = true } = {}): Promise<
       case when paused_at is not null then
         json_build_object('at', ${seconds("paused_at")}, 'by', paused_by, 'reason', pause_reason) end as pause,
       case when error is not null then
-        json_build_object('kind', error_kind, 'message', error, 'block', error_position, 'at', ${seconds("error_at")}) end as last_error
+        json_build_object('kind', error_kind, 'message', error, 'block', case when unit = 'block' then error_position end, 'at', ${seconds("error_at")}) end as last_error
     from bridges.streams s
     left join (
       select stream_id, sum(transfers) as transfers, sum(unpriced) as unpriced from bridges.daily_volumes

@@ -1,12 +1,13 @@
 import { type Checkpoint, fingerprintOf, redundant } from "../model/checkpoints.js";
 import type { FaultKind } from "../model/fault.js";
 import type { Range, Ranges } from "../model/ranges.js";
-import type { Coverage, Mark, StreamKey } from "../model/stream.js";
+import type { Coverage, Mark, StreamKey, Unit } from "../model/stream.js";
 import type { Sql } from "./database.js";
 
 /** A stream as it was when it was loaded or last written. */
 export interface Stream extends StreamKey, Coverage {
   id: number;
+  unit: Unit;
   /** Every range that may hold rows, also those that a rewind uncovered. */
   seen: Ranges;
   /** Newest first. */
@@ -18,6 +19,7 @@ export interface Stream extends StreamKey, Coverage {
 
 interface StreamRow extends StreamKey {
   id: number;
+  unit: Unit;
   covered: string;
   settled: string;
   seen: string;
@@ -34,7 +36,7 @@ export const multirange = (sql: Sql, { from, to }: Range) =>
   sql`${from <= to ? `{[${from},${to}]}` : "{}"}::text::int8multirange`;
 
 const columns = (sql: Sql) =>
-  sql`id, bridge, chain, covered, settled, seen, checkpoints, epoch, follow_from, paused_at is not null as is_paused`;
+  sql`id, bridge, chain, unit, covered, settled, seen, checkpoints, epoch, follow_from, paused_at is not null as is_paused`;
 
 const streamOf = (row: StreamRow): Stream => ({
   ...row,
@@ -123,6 +125,19 @@ export async function uncoverAbove(sql: Sql, id: number, position: number): Prom
     where id = ${id}
     returning ${columns(sql)}`;
   return streamOf(row);
+}
+
+/** Says whether it could: positions that are in use cannot change their meaning. */
+export async function setUnit(sql: Sql, id: number, unit: Unit): Promise<boolean> {
+  const { count } = await sql`
+    update bridges.streams set unit = ${unit}, follow_from = case when unit = ${unit} then follow_from end
+    where id = ${id} and (unit = ${unit} or isempty(seen))`;
+  return count > 0;
+}
+
+/** Shows that a worker is at work on the stream, though it has nothing to write yet. */
+export async function reportWork(sql: Sql, id: number): Promise<void> {
+  await sql`update bridges.streams set advanced_at = now() where id = ${id}`;
 }
 
 export async function raiseEpoch(sql: Sql, id: number): Promise<void> {

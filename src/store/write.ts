@@ -28,6 +28,8 @@ export interface Write {
   awaited: readonly AwaitedPrice[];
   /** A repair reads settled ranges again, and runs while the stream is paused. */
   isRepair: boolean;
+  /** A refresh reads a covered range again before it is final. */
+  isRefresh?: boolean;
 }
 
 export interface Written {
@@ -101,8 +103,8 @@ export async function revise(database: Database, write: Write, evidence: Evidenc
   await ensureMonths(database, unique(reading.transfers.map(({ time }) => dayOf(time))));
   return database.begin(async (sql) => {
     const stream = await lockStream(sql, write.stream.id);
-    const isWanted =
-      write.isRepair || (!stream.isPaused && totalSize(unread(stream, range, finalized)) === sizeOf(range));
+    const due = unread(stream, range, write.isRefresh ? Infinity : finalized);
+    const isWanted = write.isRepair || (!stream.isPaused && totalSize(due) === sizeOf(range));
     if (!isWanted || stream.epoch !== write.stream.epoch) throw refusal(stream, write);
 
     const [stored, quarantined] = await Promise.all([

@@ -15,6 +15,7 @@ const OFFLINE = {
   ...Object.fromEntries(chains.map(({ key }) => [rpcSetting(key), NOWHERE])),
   COINS_API: NOWHERE,
   ETHERSCAN_API: NOWHERE,
+  PROTOCOL_APIS: NOWHERE,
 };
 
 /** One run of the built `bridgeflow`. */

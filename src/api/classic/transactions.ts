@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { blockOf } from "../../model/stream.js";
 import { DAY, now } from "../../model/time.js";
+import { isUsdOnly } from "../../model/value.js";
 import { pageOf } from "../cursor.js";
 import { END_OF_TIME, placeOfTransfer, transferCursor, wholeNumber } from "../fields.js";
 import { Reply, route } from "../http/route.js";
@@ -54,7 +56,7 @@ export const transactionsRoute = route({
       tx_from: z.string().nullable(),
       tx_to: z.string().nullable(),
       token: z.string(),
-      amount: z.string(),
+      amount: z.string().describe("In base units, or in dollars where `is_usd_volume` is true."),
       is_usd_volume: z.boolean(),
       is_deposit: z.boolean().optional().describe("As observed on `chain`. Absent with `sourcechain`."),
       sourceChain: z.string().optional(),
@@ -77,12 +79,12 @@ export const transactionsRoute = route({
     const body = rows.map((row) => ({
       tx_hash: row.txHash,
       ts: new Date(row.time * 1000).toISOString(),
-      tx_block: row.position,
+      tx_block: blockOf(row.position, row.stream.unit),
       tx_from: row.txFrom,
       tx_to: row.txTo,
       token: row.token,
-      amount: row.amount,
-      is_usd_volume: false,
+      amount: isUsdOnly(row) ? spellUsd(row.usdE8 ?? 0n) : row.amount,
+      is_usd_volume: isUsdOnly(row),
       is_deposit: sourcechain ? undefined : row.isDeposit,
       sourceChain: sourcechain,
       chain: row.stream.chain,

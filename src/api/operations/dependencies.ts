@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
+import { apiOn } from "../../kit/bridge.js";
 import { unique } from "../../model/collections.js";
 import { NATIVE } from "../../model/transfer.js";
 import { isoOf, now } from "../../model/time.js";
@@ -61,7 +62,7 @@ async function probeAll(context: Context): Promise<z.infer<typeof report>> {
       ),
       () => [],
     );
-    const keys = unique(streams.map(({ chain }) => chain)).sort();
+    const keys = unique(streams.flatMap(({ bridge, chain }) => (apiOn(bridge, chain) ? [] : chain))).sort();
     return Object.fromEntries(
       await Promise.all(keys.map(async (key) => [key, await probeChain(context, key)] as const)),
     );

@@ -1,6 +1,7 @@
 import { Counter, Gauge, Registry } from "prom-client";
 import { z } from "zod";
 import { totalSize } from "../../model/ranges.js";
+import { blockOf } from "../../model/stream.js";
 import { rpcTotals } from "../../store/reads/operations.js";
 import type { StreamStatus } from "../../store/status.js";
 import { Content, nothing, route } from "../http/route.js";
@@ -9,7 +10,11 @@ import { statusesOf } from "../statuses.js";
 const STREAM_GAUGES: Record<string, [help: string, valueOf: (status: StreamStatus) => number | null]> = {
   lag_blocks: ["Blocks up to the head that the follower has not read.", (status) => status.lagBlocks],
   lag_seconds: ["The age of the newest block that the follower read.", (status) => status.lagSeconds],
-  gap_blocks: ["Unread blocks between covered ones.", (status) => totalSize(status.gaps)],
+  gap_blocks: ["Unread blocks between covered ones.", (status) => blockOf(totalSize(status.gaps), status.unit)],
+  gap_seconds: [
+    "Unread seconds between covered ones, for a stream that is read from an API.",
+    ({ unit, gaps }) => (unit === "second" ? totalSize(gaps) : null),
+  ],
   transfers: ["Stored transfers, without reorged ones.", (status) => status.transfers],
   unpriced_transfers: ["Transfers with no USD value.", (status) => status.unpriced],
   quarantined_events: ["Events that the adapter could not map.", (status) => status.quarantined],

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { unitOf } from "../../kit/bridge.js";
 import { InputError } from "../../model/fault.js";
-import type { Bound, StreamKey } from "../../model/stream.js";
+import { type Bound, checkBounds, type StreamKey } from "../../model/stream.js";
 import { now } from "../../model/time.js";
 import { selectStreams } from "../../registry/selection.js";
 import type { Pause } from "../../store/control.js";
@@ -93,6 +94,7 @@ export const controlRoutes = [
     async answer(input, context) {
       const streams = selected(context, input);
       const [from, to] = boundsOf(input, streams);
+      for (const { bridge, chain } of streams) checkBounds(unitOf(context.registry.bridge(bridge), chain), from, to);
       const start = async (stream: StreamKey) => {
         const { workflowId } = await controlOf(context).backfill({ stream, from, to, reindex: input.reindex });
         return { id: workflowId, ...stream };

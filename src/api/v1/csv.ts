@@ -1,4 +1,4 @@
-export type Cell = string | number | null;
+export type Cell = string | number | boolean | null;
 
 function cellOf(value: Cell): string {
   // A spreadsheet would run text that starts like a formula, and anyone can choose a token's symbol.

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { groupBy } from "../../model/collections.js";
 import type { Range } from "../../model/ranges.js";
-import { spellStream, type StreamKey } from "../../model/stream.js";
+import { blockOf, spellStream, type StreamKey, type Unit } from "../../model/stream.js";
 import { isoOf } from "../../model/time.js";
 import { type CoveredSpan, coveredSpans } from "../../store/reads/coverage.js";
 import type { StreamStatus } from "../../store/status.js";
@@ -10,7 +10,12 @@ import { route } from "../http/route.js";
 import { statusesOf } from "../statuses.js";
 import { isoTime, limit, page, streamFilters, wanted } from "./common.js";
 
-const blocks = z.object({ fromBlock: z.int(), toBlock: z.int().describe("Inclusive.") });
+const times = z.object({ from: isoTime, to: isoTime });
+const blocks = z.object({
+  fromBlock: z.int().nullable(),
+  toBlock: z.int().nullable().describe("Inclusive."),
+  times: times.optional().describe("In place of the blocks, for a stream that is read from a protocol's API."),
+});
 
 const stream = z.object({
   bridge: z.string(),
@@ -22,8 +27,7 @@ const stream = z.object({
   lagSeconds: z.int().nullable().describe("The age of the newest block that was read."),
   coverage: z.array(
     blocks.extend({
-      times: z
-        .object({ from: isoTime, to: isoTime })
+      times: times
         .nullable()
         .describe("A window that is known to lie inside these blocks. In it, no volume means none."),
     }),
@@ -37,7 +41,10 @@ const stream = z.object({
   lastError: z.object({ kind: z.string(), message: z.string(), block: z.int().nullable(), time: isoTime }).nullable(),
 });
 
-const blocksOf = ({ from, to }: Range) => ({ fromBlock: from, toBlock: to });
+const blocksOf = ({ from, to }: Range, unit?: Unit) =>
+  unit === "second"
+    ? { fromBlock: null, toBlock: null, times: { from: isoOf(from), to: isoOf(to + 1) } }
+    : { fromBlock: from, toBlock: to };
 
 function timesOf(span: CoveredSpan | undefined) {
   const { from, to } = span ?? {};
@@ -46,20 +53,20 @@ function timesOf(span: CoveredSpan | undefined) {
 
 /** A stream that has never been started has no status. */
 function describe(key: StreamKey, status: StreamStatus | undefined, spans: CoveredSpan[]): z.infer<typeof stream> {
-  const { covered = [], settled = [], gaps = [], pause, lastError: error } = status ?? {};
+  const { covered = [], settled = [], gaps = [], unit, pause, lastError: error } = status ?? {};
   return {
     ...key,
     state: status?.state ?? "idle",
-    cursor: status?.cursor ?? null,
-    head: status?.head ?? null,
+    cursor: blockOf(status?.cursor ?? null, unit),
+    head: blockOf(status?.head ?? null, unit),
     lagBlocks: status?.lagBlocks ?? null,
     lagSeconds: status?.lagSeconds ?? null,
     coverage: covered.map((range) => ({
-      ...blocksOf(range),
-      times: timesOf(spans.find(({ fromBlock }) => fromBlock === range.from)),
+      ...blocksOf(range, unit),
+      times: blocksOf(range, unit).times ?? timesOf(spans.find(({ fromBlock }) => fromBlock === range.from)),
     })),
-    settled: settled.map(blocksOf),
-    gaps: gaps.map(blocksOf),
+    settled: settled.map((range) => blocksOf(range, unit)),
+    gaps: gaps.map((range) => blocksOf(range, unit)),
     transfers: status?.transfers ?? 0,
     unpriced: status?.unpriced ?? 0,
     quarantined: status?.quarantined ?? 0,

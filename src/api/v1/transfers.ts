@@ -1,6 +1,8 @@
 import { Readable } from "node:stream";
 import { z } from "zod";
+import { blockOf } from "../../model/stream.js";
 import { isoOf } from "../../model/time.js";
+import { isUsdOnly } from "../../model/value.js";
 import type { Context } from "../context.js";
 import { pageOf } from "../cursor.js";
 import { listOf, oneOf, placeOfTransfer, transferCursor } from "../fields.js";
@@ -35,7 +37,7 @@ export const transfer = z.object({
   time: isoTime,
   bridge: z.string(),
   chain: z.string(),
-  block: z.int(),
+  block: z.int().nullable().describe("Null for a transfer that was read from a protocol's API."),
   txHash: z.string(),
   status: z.enum(STATUSES),
   direction: z.enum(DIRECTIONS),
@@ -49,6 +51,7 @@ export const transfer = z.object({
   farChain: z.string().nullable().describe("The chain at the other end."),
   messageKey: z.string().nullable().describe("The same on both legs of a transfer."),
   countsAs: z.int().describe("How many transfers it stands for."),
+  isUsdOnly: z.boolean().describe("Its source gave a value and no amount, so `amount` is 0."),
 });
 
 export const transferOf = (row: Found): z.infer<typeof transfer> => ({
@@ -56,7 +59,7 @@ export const transferOf = (row: Found): z.infer<typeof transfer> => ({
   time: isoOf(row.time),
   bridge: row.stream.bridge.name,
   chain: row.stream.chain,
-  block: row.position,
+  block: blockOf(row.position, row.stream.unit),
   txHash: row.txHash,
   status: row.status,
   direction: row.isDeposit ? "deposit" : "withdrawal",
@@ -70,6 +73,7 @@ export const transferOf = (row: Found): z.infer<typeof transfer> => ({
   farChain: row.farChain,
   messageKey: row.messageKey,
   countsAs: row.countsAs,
+  isUsdOnly: isUsdOnly(row),
 });
 
 async function filterOf(context: Context, input: z.infer<typeof transferFilters>): Promise<Filter> {

@@ -55,6 +55,10 @@ export async function listen(handler: RequestHandler): Promise<Listening> {
 export async function serveWorld(world: World): Promise<Listening & { environment: Environment }> {
   const routes = Router()
     .use(coinsApi())
+    .use(
+      "/apis",
+      (_request, response) => void response.status(403).json({ error: "Forbidden: no protocol API is generated" }),
+    )
     .post("/rpc/:chain", (request, response) => {
       const name = NETWORK_KEYS.find((key) => key === request.params.chain);
       if (name) response.json(new Node(world[name]).reply(request.body));
@@ -64,6 +68,11 @@ export async function serveWorld(world: World): Promise<Listening & { environmen
   const endpoints = chains.map(({ key }) => [rpcSetting(key), `${server.url}/rpc/${key}`] as const);
   return {
     ...server,
-    environment: { ...Object.fromEntries(endpoints), COINS_API: server.url, ETHERSCAN_API: server.url },
+    environment: {
+      ...Object.fromEntries(endpoints),
+      COINS_API: server.url,
+      ETHERSCAN_API: server.url,
+      PROTOCOL_APIS: `${server.url}/apis`,
+    },
   };
 }

@@ -20,7 +20,7 @@ function heldBack(source: Source, explorer: Explorer): Source {
     },
     poll: () => source.poll(),
     mark: (position, errand) => source.mark(position, errand),
-    open: (bridge) => source.open(bridge),
+    open: (bridge, chain) => source.open(bridge, chain),
     describe: (token) => source.describe(token),
   };
 }

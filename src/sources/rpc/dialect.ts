@@ -8,6 +8,8 @@ export interface Dialect {
   codes?: Readonly<Partial<Record<number, Reason>>>;
   /** The most JSON-RPC calls in one request. Plain HTTP always goes one at a time. */
   mostBatch?: number;
+  /** The most calls a second, where the service states a limit. */
+  mostRate?: number;
   /** The error in a plain reply with status 200, if there is one. */
   errorIn?: (body: unknown) => unknown;
   /** Rewrites a reply before it is parsed, as for numbers too large for a double. */

@@ -50,7 +50,7 @@ function urlOf(base: string, { path, query = {} }: HttpCall): string {
 /** One URL, and what has been learned about it. */
 export class Endpoint {
   readonly label: string;
-  readonly gate = new Gate();
+  readonly gate: Gate;
   readonly batch: Limit;
   /** Fades, so that one slow reply does not lengthen every later timeout. */
   #slowestMs = 1000;
@@ -61,6 +61,7 @@ export class Endpoint {
     number: number,
     private readonly dialect: Dialect = {},
   ) {
+    this.gate = new Gate(dialect.mostRate);
     this.batch = new Limit(dialect.mostBatch ?? MOST_BATCH);
     guardUrl(url);
     this.#url = url;

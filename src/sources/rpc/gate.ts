@@ -36,6 +36,8 @@ export class Gate {
   readonly #sent = new RecentCalls();
   readonly #answered = new RecentCalls();
 
+  constructor(private readonly mostRate = Infinity) {}
+
   get isPaused(): boolean {
     return performance.now() < this.#pausedUntil;
   }
@@ -90,7 +92,7 @@ export class Gate {
         return;
       }
       queue.shift();
-      this.#nextAt = now + (1000 * next.calls) / this.rate;
+      this.#nextAt = now + (1000 * next.calls) / Math.min(this.rate, this.mostRate);
       this.#inFlight++;
       this.#sent.add(next.calls);
       next.admit();

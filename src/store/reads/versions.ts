@@ -1,9 +1,11 @@
+import type { Unit } from "../../model/stream.js";
 import type { Sql } from "../database.js";
 
 export interface StreamVersion {
   id: number;
   bridge: string;
   chain: string;
+  unit: Unit;
   version: string;
   pastVersion: string;
 }
@@ -11,9 +13,9 @@ export interface StreamVersion {
 /** Changes whenever any stream's rows do, or a stream is added. */
 export async function dataVersion(sql: Sql): Promise<string> {
   const [{ version }] = await sql<[{ version: string }]>`
-    select concat(count(*), '.', sum(version)) as version from bridges.streams`;
+    select concat(count(*), '.', sum(version), '.', count(*) filter (where unit = 'second')) as version from bridges.streams`;
   return version;
 }
 
 export const streamVersions = (sql: Sql): Promise<StreamVersion[]> =>
-  sql<StreamVersion[]>`select id, bridge, chain, version, past_version from bridges.streams order by id`;
+  sql<StreamVersion[]>`select id, bridge, chain, unit, version, past_version from bridges.streams order by id`;
