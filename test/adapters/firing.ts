@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { encodeCall, ERC20_TRANSFER, type Log, type LogWatch, type Rule } from "../../src/kit/index.js";
 import { findChain } from "../../src/model/chains.js";
 import { ensure, groupBy, unique } from "../../src/model/collections.js";
-import type { Transfer } from "../../src/model/transfer.js";
+import { MESSAGE, type Transfer } from "../../src/model/transfer.js";
 import { Mapper } from "../../src/sources/evm/mapping.js";
 import { address, type Circumstances, encodeLog, fragmentOf, mapWith, word } from "./support.js";
 
@@ -109,7 +109,8 @@ class Draw {
 }
 
 const isSound = ({ token, amount, farChain }: Transfer) =>
-  /^0x[0-9a-f]{40}$/.test(token) && amount > 0n && (farChain === undefined || findChain(farChain)?.key === farChain);
+  token === MESSAGE ||
+  (/^0x[0-9a-f]{40}$/.test(token) && amount > 0n && (farChain === undefined || findChain(farChain)?.key === farChain));
 
 /** The watches of one bridge on one chain, and the search among them. */
 class Search {

@@ -9,8 +9,9 @@ import teleporter from "../../adapters/teleporter.js";
 import teleswap from "../../adapters/teleswap.js";
 import { blockchainIdOf } from "../../src/kit/families/avalanche-l1s.js";
 import { instant } from "../../src/kit/index.js";
+import { generateWorld, serveWorld } from "../../src/local/generated/world.js";
 import { DAY, dayOf, HOUR, isoOf } from "../../src/model/time.js";
-import { readSettings } from "../../src/runtime/settings.js";
+import { apiSettings, readSettings } from "../../src/runtime/settings.js";
 import { Sources } from "../../src/sources/sources.js";
 import { address, eventOf, transfersOf, word } from "../adapters/support.js";
 import { BLOCKCHAINS, glacierApi, icmMessage, NOW, readAll, relayApi, relayRequest, USDC } from "./doubles.js";
@@ -37,6 +38,16 @@ test.each([
   [onesec, "ONESEC_API"],
 ])("an API that is not open to all names its setting (%#)", async (bridge, setting) => {
   await expect(new Sources(readSettings({})).feeding(bridge, "base").tip()).rejects.toThrow(`Set ${setting} `);
+});
+
+test("the demo's settings lead every API to its own server", async () => {
+  const world = await serveWorld(generateWorld({ seed: 1 }));
+  await world.close();
+  const apis = [relay, mayan, cashmere, teleswap, intersoon, onesec, teleporter].map(
+    ({ watches }) => watches.at(-1).api,
+  );
+  const hosts = apis.map(({ name }) => new URL(apiSettings(readSettings(world.environment), name).url).origin);
+  expect(hosts).toEqual(Array(7).fill(world.url));
 });
 
 describe("relay", () => {

@@ -13,11 +13,15 @@ test("a week of Glacier that is killed on its fourth day goes on from there, and
     const messages = Array.from({ length: 88 }, (_, i) => icmMessage(i, end - HOUR - i * 2 * HOUR));
     const [glacier, relay, servers] = await Promise.all([
       serveApi(glacierApi(messages, 4)),
-      serveApi(relayApi([relayRequest(1, start)])),
+      serveApi(relayApi([relayRequest(1, now() - 200)])),
       temporaryServers(),
     ]);
     defer(() => servers.discard(product.folder));
-    product.settings = { ...servers.environment, ...settingsFor("GLACIER", glacier.url) };
+    product.settings = {
+      ...servers.environment,
+      ...settingsFor("GLACIER", glacier.url),
+      ...settingsFor("RELAY", relay.url),
+    };
     await product.run("migrate");
 
     const HANGING = 11;
@@ -31,7 +35,7 @@ test("a week of Glacier that is killed on its fourth day goes on from there, and
     const worker = product.start("worker");
     const api = product.start("serve");
 
-    await product.run("follow", "mayan", "--chain", "base");
+    await product.run("follow", "relay", "mayan", "--chain", "base", "--from", "10m");
     await product.run("follow", "mayan", "--chain", "bsc");
     await eventually(async () => {
       const status = await product.run("status", "mayan");
@@ -49,7 +53,9 @@ test("a week of Glacier that is killed on its fourth day goes on from there, and
     const { data } = await (await fetch(`${url}/v1/messages`)).json();
     expect(data).toMatchObject(Array(7).fill({ source: "dfk", destination: "beam", messages: 12 }));
 
-    Object.assign(product.settings, settingsFor("RELAY", relay.url));
+    await eventually(async () =>
+      expect(await product.run("status", "relay")).toMatch(/base +following +\S+Z .* 0 +1 /),
+    );
     const tried = await product.run("try", "relay", "--chain", "solana", "--from", start, "--to", start + 60);
     expect(tried).toContain(`in times ${isoOf(start)} to ${isoOf(start + 60)}`);
     const refused = product.start("follow", "relay", "--chain", "base", "--from-block", 1);
