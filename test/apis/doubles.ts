@@ -33,7 +33,7 @@ export type Answer = (query: Record<string, string>, request: Request) => unknow
 export async function serveApi(answer: Answer) {
   const api = {
     calls: [] as Request[],
-    mischief: (_request: Request, _response: Response): unknown => false,
+    mischief: (() => false) as (request: Request, response: Response) => unknown,
     ...(await listen((request, response) => {
       api.calls.push(request);
       if (!api.mischief(request, response)) response.json(answer(request.query as never, request));

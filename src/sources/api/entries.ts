@@ -30,7 +30,8 @@ export function entryOf(bridge: Bridge, api: Api, { id, time, record }: Page["re
       const { chain } = leg;
       if (!bridge.chains.some((key) => key === chain)) {
         const fields = { bridge: bridge.name, chain: oneLine(chain, 80) };
-        return warnOnce(`${bridge.name} ${chain}`, fields, "left out a chain that the adapter does not list", DAY);
+        warnOnce(`${bridge.name} ${chain}`, fields, "left out a chain that the adapter does not list", DAY);
+        return;
       }
       try {
         if ("error" in leg) throw new Error(leg.error);
