@@ -4,6 +4,7 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
+import pLimit from "p-limit";
 import { cursorAt } from "../../src/api/cursor.js";
 import { sections } from "../../src/api/routes.js";
 import { freePort } from "../../src/local/ports.js";
@@ -42,7 +43,10 @@ describe("bad input", () => {
     expect([response.status, await response.json()]).toEqual([400, { error: "bad_request", message }]);
   });
 
-  test("in any parameter of any route is never the server's error", async () => {
+  const open = sections
+    .flatMap(({ routes }) => routes)
+    .filter(({ admin, input }) => !admin && input.keyof().options[0]);
+  test.each(open)("in any parameter of $path is never the server's error", async ({ path, input }) => {
     const valid = {
       id: "2",
       chain: "ethereum",
@@ -64,22 +68,21 @@ describe("bad input", () => {
       ...["'", '"{,}\\', ",", "%", "0x", "a:b", "__proto__", "İ😀", ...places.map(cursorAt)],
       ...fc.sample(fc.string({ unit: "grapheme", minLength: 1 }), { seed: 1, numRuns: 3 }),
     ];
-    for (const { path, input } of sections.flatMap(({ routes }) => routes).filter(({ admin }) => !admin)) {
-      const names = Object.keys(input.shape);
-      for (const [name, value] of names.flatMap((name) => values.map((value) => [name, value]))) {
-        const given = new URLSearchParams(
-          names.filter((other) => other in valid).map((other) => [other, valid[other]]),
-        );
-        given.set(name, value);
-        const filled = path.replace(
-          /:(\w+)/g,
-          (_, part) => [encodeURIComponent(given.get(part)), given.delete(part)][0],
-        );
-        const response = await api.request(`${filled}?${given}`);
-        await response.arrayBuffer();
-        expect(`${response.status} ${filled}?${given}`).toMatch(/^(200|400|404) /);
-      }
+    const names = input.keyof().options;
+    async function ask(name: string, value: string) {
+      const given = new URLSearchParams(names.filter((other) => other in valid).map((other) => [other, valid[other]]));
+      given.set(name, value);
+      const filled = path.replace(/:(\w+)/g, (_, part) => {
+        const segment = encodeURIComponent(given.get(part));
+        given.delete(part);
+        return segment;
+      });
+      const response = await api.request(`${filled}?${given}`);
+      await response.arrayBuffer();
+      expect(`${response.status} ${filled}?${given}`).toMatch(/^(200|400|404) /);
     }
+    // Fewer at a time than the exports that the API allows.
+    for (const name of names) await pLimit(3).map(values, (value) => ask(name, value));
   });
 
   test("an unknown path is 404 in the same shape", async () => {
