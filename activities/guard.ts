@@ -8,7 +8,7 @@ import { warnOnce } from "../src/runtime/log.js";
 import { explain } from "../src/runtime/secrets.js";
 import { reportFailure } from "../src/store/streams.js";
 
-const HEARTBEAT_MS = 2000;
+const HEARTBEAT_MS = 1000;
 
 /** Faults that a retry within seconds cannot mend. Their workflow decides what follows. */
 const LASTING: readonly FaultKind[] = ["paused", "misconfigured", "history-gone", "quota-spent"];

@@ -13,14 +13,15 @@ const deposits = [
   })),
 ];
 
-const withdrawals = [
+/** Until early 2025, `user` and `token` were indexed. */
+const withdrawals = (["", " indexed"] as const).flatMap((indexed) => [
   withdrawal(
-    "event BridgedWithdrawal(address user, address token, uint256 amount, string withdrawalId)",
+    `event BridgedWithdrawal(address${indexed} user, address${indexed} token, uint256 amount, string withdrawalId)`,
     ({ args, emitter }) => ({ from: emitter, to: args.user, token: args.token, amount: args.amount }),
   ),
   // Coins that come with tokens are only a top-up for gas.
   withdrawal(
-    "event BridgedWithdrawalWithNative(address user, address token, uint256 amountToken, uint256 amountNative)",
+    `event BridgedWithdrawalWithNative(address${indexed} user, address${indexed} token, uint256 amountToken, uint256 amountNative)`,
     ({ args, emitter }) => ({
       from: emitter,
       to: args.user,
@@ -29,7 +30,7 @@ const withdrawals = [
         : { token: NATIVE, amount: args.amountNative }),
     }),
   ),
-];
+]);
 
 export default defineBridge({
   id: 39,

@@ -26,6 +26,9 @@ create table bridges.streams (
   -- Raised by every change to the stream's rows, and by those that touch a day before today.
   version int8 not null default 0,
   past_version int8 not null default 0,
+  -- The sums of its daily volumes.
+  transfer_count int8 not null default 0,
+  unpriced_count int8 not null default 0,
   -- Where the follower began.
   follow_from int8,
   following boolean not null default false,
@@ -85,9 +88,12 @@ create table bridges.transfer_rows (
 
 create index on bridges.transfer_rows (ts);
 create index on bridges.transfer_rows (stream_id, ts);
-create index on bridges.transfer_rows (bridges.tail(tx_hash));
+create index on bridges.transfer_rows (ts) where status <> 'finalized';
+-- A hash index costs half as much to fill, but cannot bear the repeats that addresses have.
+create index on bridges.transfer_rows using hash (bridges.tail(tx_hash));
 create index on bridges.transfer_rows (bridges.tail(tx_from));
-create index on bridges.transfer_rows (bridges.tail(tx_to));
+-- Most people bridge to themselves.
+create index on bridges.transfer_rows (bridges.tail(tx_to)) where tx_to is distinct from tx_from;
 
 -- One row for each day on which a stream has had a transfer.
 create table bridges.stream_days (

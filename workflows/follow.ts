@@ -45,7 +45,7 @@ export async function follow({ stream, from }: FollowOrder, lastError?: string):
     } else {
       // A stream shows as following only once it has reached the head.
       const untilCaughtUp = status.phase !== "following" || status.error !== undefined;
-      const head = activities({ taskQueue: HEAD_QUEUE, summary: `from ${plan.cursor + 1}` });
+      const head = activities({ taskQueue: HEAD_QUEUE, heartbeatTimeout: "11s", summary: `from ${plan.cursor + 1}` });
       const report = await head.followHead({ stream, untilCaughtUp });
       note(report);
       status.phase = report.cursor >= report.head ? "following" : "catching-up";

@@ -12,9 +12,9 @@ export async function settle(stream: StreamKey, range: Range): Promise<void> {
   const supervisor = new Supervisor({ stream, status, details: () => ({ Blocks: spellRange(range) }) });
 
   async function round(): Promise<boolean> {
-    const { todo, unsettled } = await activities().planRange(stream, range);
+    const { todo, uncovered, unsettled } = await activities().planRange(stream, range);
     supervisor.progressed();
-    if (unsettled === 0) {
+    if (uncovered + unsettled === 0) {
       supervisor.show({ phase: "done" });
       return true;
     }

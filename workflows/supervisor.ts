@@ -18,7 +18,9 @@ import { activities } from "./activities.js";
 import { pauseSignal, refreshSignal, resumeSignal, statusQuery } from "./messages.js";
 
 /** Seconds before the next try. For any other fault the wait grows from 1 to 8. */
-const WAITS: Partial<Record<FaultKind, number>> = { misconfigured: 15, "quota-spent": 60, "history-gone": 60 };
+const WAITS: Partial<Record<FaultKind, number>> = { misconfigured: 15, "quota-spent": 60, "history-gone": 15 };
+
+const MOST_FATAL_FAULTS = 3;
 
 function faultOf(error: ActivityFailure): FaultKind {
   return error.cause instanceof ApplicationFailure ? (error.cause.type as FaultKind) : "unavailable";
@@ -38,7 +40,7 @@ interface Duties {
   status: RunStatus;
   /** Lines for the Temporal UI, by their labels. */
   details: () => Record<string, string | number | undefined>;
-  /** Faults that end the workflow. */
+  /** Faults that end the workflow: at once if nothing has worked yet, else when they persist. */
   fatal?: readonly FaultKind[];
   ignoresPause?: boolean;
 }
@@ -50,6 +52,7 @@ export class Supervisor {
   #commands: Promise<unknown> = Promise.resolve();
   #state: string | undefined;
   #failures = 0;
+  #hasProgressed = false;
 
   constructor(private readonly duties: Duties) {
     const { stream, status } = duties;
@@ -105,6 +108,7 @@ export class Supervisor {
   /** Notes that work has succeeded. */
   progressed(): void {
     this.#failures = 0;
+    this.#hasProgressed = true;
     this.show({ error: undefined });
   }
 
@@ -139,8 +143,10 @@ export class Supervisor {
       if (kind === "paused") this.show({ isPaused: true });
       else {
         this.show({ error: message, lastError: `${kind}: ${message ?? ""}` });
-        if (fatal.includes(kind)) throw ApplicationFailure.nonRetryable(message, kind);
-        await this.#wait(WAITS[kind] ?? Math.min(8, 2 ** this.#failures++));
+        const isHopeless = fatal.includes(kind) && (!this.#hasProgressed || this.#failures >= MOST_FATAL_FAULTS);
+        if (isHopeless) throw ApplicationFailure.nonRetryable(message, kind);
+        const backoff = Math.min(8, 2 ** this.#failures++);
+        await this.#wait(WAITS[kind] ?? backoff);
       }
       return false;
     }

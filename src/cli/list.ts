@@ -1,21 +1,17 @@
 import { loadRegistry } from "../registry/registry.js";
 import { blindSpotOf } from "../sources/evm/explorer.js";
 import { loadSettings } from "./context.js";
-import { table } from "./table.js";
+import { printJson, table } from "./output.js";
 
 export default async function list({ chain, json }: { chain?: string; json?: boolean }): Promise<void> {
   const settings = loadSettings();
   const registry = await loadRegistry(settings);
   const only = chain === undefined ? undefined : registry.chain(chain).key;
   const bridges = registry.bridges.filter(({ chains }) => only === undefined || chains.some((key) => key === only));
-  if (json)
-    return console.log(
-      JSON.stringify(
-        bridges.map(({ id, name, chains }) => ({ id, name, chains })),
-        undefined,
-        2,
-      ),
-    );
+  if (json) {
+    printJson(bridges.map(({ id, name, chains }) => ({ id, name, chains })));
+    return;
+  }
   const rows = bridges.map((bridge) => {
     const marked = bridge.chains.map((key) => (blindSpotOf(bridge, registry.chain(key), settings) ? `${key}*` : key));
     return [bridge.id, bridge.retired ? `${bridge.name} (retired)` : bridge.name, marked.join(" ")] as const;

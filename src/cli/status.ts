@@ -7,7 +7,7 @@ import { blindSpotOf } from "../sources/evm/explorer.js";
 import { type StreamStatus, streamStatuses } from "../store/status.js";
 import { loadSettings, openDatabase } from "./context.js";
 import { selected } from "./filter.js";
-import { table } from "./table.js";
+import { printJson, table } from "./output.js";
 
 const GAPS_SHOWN = 3;
 
@@ -30,7 +30,7 @@ function notesOn({
   if (lastError && (state === "failing" || now() - lastError.at < DAY)) {
     const { kind, block, at, message } = lastError;
     notes.push(
-      `${state === "failing" ? "" : "recovered from "}${kind}${block === null ? "" : ` at block ${block}`}, ${ago(at)}: ${message}`,
+      `${state === "failing" ? "" : "last error was "}${kind}${block === null ? "" : ` at block ${block}`}, ${ago(at)}: ${message}`,
     );
   }
   if (gaps.length > 0)
@@ -53,7 +53,7 @@ export default async function status(
     const [bridge, where] = [bridges.find(({ name }) => name === stream.bridge), findChain(stream.chain)];
     return { ...stream, blindSpot: (bridge && where && blindSpotOf(bridge, where, settings)) ?? null };
   });
-  if (json) return console.log(JSON.stringify(statuses, undefined, 2));
+  if (json) return printJson(statuses);
   if (statuses.length === 0)
     return console.log("No stream has run yet. Start one with `bridgeflow follow` or `bridgeflow backfill`.");
   const titles = ["BRIDGE", "CHAIN", "STATE", "CURSOR", "LAG", "AGE", "GAPS", "TRANSFERS", "UNPRICED", "QUARANTINED"];

@@ -8,7 +8,7 @@ import { HOUR, isoOf, now } from "../model/time.js";
 import { loadRegistry } from "../registry/registry.js";
 import { selectStreams } from "../registry/selection.js";
 import { loadSettings } from "./context.js";
-import { table } from "./table.js";
+import { table } from "./output.js";
 
 interface Options {
   chain?: string;

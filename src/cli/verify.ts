@@ -9,6 +9,7 @@ import { loadRegistry } from "../registry/registry.js";
 import { streamStatuses } from "../store/status.js";
 import { loadSettings, openDatabase } from "./context.js";
 import { selected } from "./filter.js";
+import { printJson } from "./output.js";
 
 interface Options {
   chain?: string;
@@ -43,7 +44,7 @@ export default async function verify(
 ): Promise<number> {
   if (fromBlock > toBlock) throw new InputError("--from-block is after --to-block. Swap them.");
   const settings = loadSettings();
-  const statuses = await selected(await streamStatuses(await openDatabase(settings), { totals: false }), names, chain);
+  const statuses = await selected(await streamStatuses(await openDatabase(settings)), names, chain);
   // The first endpoint goes last, so that the samples are a second opinion wherever there is one.
   const endpoints = Object.entries(settings.endpoints).map(
     ([name, urls = []]) => [name, [...urls.slice(1), ...urls.slice(0, 1)]] as const,
@@ -62,7 +63,7 @@ export default async function verify(
     );
     for (const problem of problems) console.log(`  ${problem}`);
   }
-  if (json) console.log(JSON.stringify(verdicts, undefined, 2));
+  if (json) printJson(verdicts);
   else if (verdicts.length === 0) console.log("Nothing has been read there yet.");
   return verdicts.some((verdict) => problemsOf(verdict).length > 0) ? 1 : 0;
 }

@@ -57,7 +57,7 @@ async function post(webhook: string, content: string): Promise<void> {
 /** Opens and closes incidents to match the streams, and tells on-call of each once. */
 export async function raiseAlerts(sql: Sql, { DISCORD_WEBHOOK, ALERT_AFTER_SECONDS }: Settings): Promise<void> {
   const open = await unresolvedIncidents(sql);
-  const statuses = await streamStatuses(sql, { totals: false });
+  const statuses = await streamStatuses(sql);
   const troubles = troublesOf(statuses, ALERT_AFTER_SECONDS);
   const present = new Set(troubles.map(({ kind, subject }) => `${kind} ${subject}`));
   const over = open.filter(

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fingerprintOf } from "../model/checkpoints.js";
 import type { HeadOrder, HeadReport } from "../model/orders.js";
 import { gaps, type Range, totalSize, union } from "../model/ranges.js";
-import { cursorOf, type Tip, unread } from "../model/stream.js";
+import { cursorOf, rewound, type Tip, unread } from "../model/stream.js";
 import { reportHead } from "../store/streams.js";
 import { type Fetched, Ingest, isOutdated } from "./ingest.js";
 import { FIRST_PACE, nextPace } from "./pace.js";
@@ -44,7 +44,9 @@ class Follower {
     return cursorOf(this.#covered, this.#from);
   }
 
-  isFarBehind({ finalized }: Tip): boolean {
+  /** Whether there is work that only a walk in chunks will do, or will do sooner. */
+  needsWalk({ head, finalized }: Tip): boolean {
+    if (rewound(this.ingest.stream, Math.min(this.#from - 1, head.position)).length > 0) return true;
     return totalSize(gaps({ from: this.#from, to: finalized }, this.#covered)) > FAR_BEHIND;
   }
 
@@ -88,7 +90,7 @@ class Follower {
 
   #anchor(tip: Tip) {
     const last = this.#held?.reading.last;
-    if (!last || last.position > tip.head.position) return this.ingest.anchor(tip);
+    if (!last || last.position > tip.head.position) return undefined;
     return { position: last.position, fingerprint: fingerprintOf(last.hash) };
   }
 
@@ -131,7 +133,7 @@ export async function followHead(
       run.signal.throwIfAborted();
       const report = (isPaused = false) => ({ isPaused, cursor: follower.cursor, head: tip.head.position });
       if (await services.isPaused(ingest.stream.id)) return report(true);
-      if (ingest.stream.followFrom === undefined || follower.isFarBehind(tip)) return report();
+      if (ingest.stream.followFrom === undefined || follower.needsWalk(tip)) return report();
       try {
         const isDone = await follower.advance(tip);
         if ((isDone && untilCaughtUp) || performance.now() > deadline) {

@@ -1,15 +1,13 @@
 import { type Checkpoint, fingerprintOf } from "../model/checkpoints.js";
 import { type Evidence, fingerprintsIn } from "../model/compare.js";
 import { Fault } from "../model/fault.js";
-import { contains, type Range, within } from "../model/ranges.js";
+import { type Range, within } from "../model/ranges.js";
 import { type Reading, spellStream, type StreamKey, type Tip } from "../model/stream.js";
-import { counted } from "../model/text.js";
 import { log, warnOnce } from "../runtime/log.js";
 import { redact } from "../runtime/secrets.js";
 import type { Errand, Reader, Source } from "../sources/source.js";
 import type { Database } from "../store/database.js";
-import { openIncidents } from "../store/incidents.js";
-import { storedPositions } from "../store/rows.js";
+import { newestBlock, storedPositions } from "../store/rows.js";
 import { loadStream, type Stream } from "../store/streams.js";
 import { append, revise, rewind, type Written } from "../store/write.js";
 import { priceTransfers } from "./pricing.js";
@@ -60,23 +58,20 @@ export class Ingest {
     this.stream = await loadStream(this.services.sql, this.stream);
   }
 
-  /** The newest checkpoint that a node at `tip` can have. */
-  anchor({ head }: Tip): Checkpoint | undefined {
-    return this.stream.checkpoints.find(({ position }) => position <= head.position);
-  }
-
   /**
-   * Reads as much of the start of `range` as the source gives at once. `anchor` is checked after
+   * Reads as much of the start of `range` as the source gives at once. The fork check follows
    * the reading, so that it is known to extend the chain that the stream has read so far.
    */
-  async fetch(range: Range, tip: Tip, anchor = this.anchor(tip)): Promise<Fetched> {
+  async fetch(range: Range, tip: Tip, held?: Checkpoint): Promise<Fetched> {
+    // A node that lags must not make a repair store settled blocks as unsettled.
+    const finalized = Math.max(tip.finalized, this.stream.settled.at(-1)?.to ?? -1);
     const reading = await this.reader.read(range, this.errand);
     const isRevision = within(reading.range, this.stream.seen).length > 0;
     const [evidence] = await Promise.all([
       isRevision ? this.evidenceFor(reading) : undefined,
-      this.checkFork(tip, anchor),
+      this.checkFork(tip, held),
     ]);
-    return { reading, finalized: tip.finalized, evidence };
+    return { reading, finalized, evidence };
   }
 
   async commit({ reading, finalized, evidence }: Fetched): Promise<Written> {
@@ -113,35 +108,38 @@ export class Ingest {
     return { findings: reading, fingerprints, origins: this.reader.origins };
   }
 
-  /** If the chain no longer has `anchor`, rewinds the stream to below the fork and throws an `outdated` fault. */
-  async checkFork(tip: Tip, anchor = this.anchor(tip)): Promise<void> {
+  /**
+   * If the chain no longer has the newest block that was read, rewinds the stream to below the fork and throws
+   * an `outdated` fault. `held` is that block where it has not been written yet.
+   */
+  async checkFork(tip: Tip, held?: Checkpoint): Promise<void> {
+    const anchor = held ?? (await this.#checkpointsUpTo(tip.head.position))[0];
     if (!anchor) return;
     const isHead = anchor.position === tip.head.position && anchor.fingerprint === fingerprintOf(tip.head.hash);
     if (isHead || (await this.#stands(anchor))) return;
 
     await this.reload();
     const { head } = await this.source.poll();
-    const checkpoints = this.stream.checkpoints.filter(({ position }) => position <= head.position);
+    const checkpoints = await this.#checkpointsUpTo(head.position);
     let fallen = 0;
     for (const checkpoint of checkpoints) {
       if (await this.#stands(checkpoint)) break;
       fallen++;
     }
-    const oldestFallen = checkpoints[fallen - 1];
-    if (oldestFallen) await this.#rewind(checkpoints[fallen]?.position ?? -1, oldestFallen.position, head.position);
+    if (fallen > 0) {
+      const position = checkpoints[fallen]?.position ?? -1;
+      this.stream = await rewind(this.sql, this.stream, position, head.position);
+      log.debug({ bridge: this.stream.bridge, chain: this.stream.chain, block: position }, "rewound after a reorg");
+    }
     throw new Fault("outdated", `block ${anchor.position} was replaced`);
   }
 
-  async #rewind(position: number, replaced: number, head: number): Promise<void> {
-    const { bridge, chain, settled } = this.stream;
-    this.stream = await rewind(this.sql, this.stream, position, head);
-    if (!settled.some((range) => contains(range, replaced))) {
-      log.debug({ bridge, chain, block: replaced }, "rewound after a reorg");
-      return;
-    }
-    const message = `block ${replaced} was replaced after it was final, ${counted(head - replaced, "block")} below the head`;
-    warnOnce(chain, { bridge, chain, block: replaced }, "rewound after a reorg past finality");
-    await openIncidents(this.sql, [{ kind: "deep-reorg", subject: spellStream(this.stream), message }]);
+  /** Newest first. Where the head has moved back, only the rows just below it can tell a shorter fork from a lagging node. */
+  async #checkpointsUpTo(head: number): Promise<Checkpoint[]> {
+    const { id, checkpoints } = this.stream;
+    const below = checkpoints.filter(({ position }) => position <= head);
+    if (below.length === checkpoints.length) return below;
+    return [...(await newestBlock(this.sql, id, { from: (below[0]?.position ?? -1) + 1, to: head })), ...below];
   }
 
   async #stands({ position, fingerprint }: Checkpoint): Promise<boolean> {

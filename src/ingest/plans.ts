@@ -1,6 +1,6 @@
 import type { BackfillOrder, FollowOrder, HeadReport, Plan } from "../model/orders.js";
-import { gaps, type Range, totalSize } from "../model/ranges.js";
-import { cursorOf, type StreamKey, type Tip, unread } from "../model/stream.js";
+import { gaps, type Range, totalSize, union } from "../model/ranges.js";
+import { cursorOf, rewound, type StreamKey, type Tip, unread } from "../model/stream.js";
 import { streamsAwaitingPrices } from "../store/awaited-prices.js";
 import { setFollowFrom } from "../store/control.js";
 import { loadStream, raiseEpoch, reportHead } from "../store/streams.js";
@@ -30,9 +30,10 @@ async function openChecked(services: Services, key: StreamKey): Promise<{ ingest
 export async function planRange(services: Services, key: StreamKey, range: Range): Promise<Plan> {
   const { ingest, tip } = await openChecked(services, key);
   const { stream } = ingest;
+  const lost = rewound(stream, tip.head.position);
   return {
-    todo: unread(stream, range, tip.finalized).slice(0, MOST_RANGES),
-    uncovered: totalSize(gaps(range, stream.covered)),
+    todo: union([...unread(stream, range, tip.finalized), ...lost]).slice(0, MOST_RANGES),
+    uncovered: totalSize(union([...gaps(range, stream.covered), ...lost])),
     unsettled: totalSize(gaps(range, stream.settled)),
     isPriced: (await streamsAwaitingPrices(services.sql)).every(({ id }) => id !== stream.id),
   };
@@ -61,6 +62,9 @@ export async function planFollow(
   await setFollowFrom(services.sql, stream.id, start);
   await reportHead(services.sql, stream.id, tip.head, false);
   const behind = unread(stream, { from: start, to: tip.finalized }, tip.finalized);
-  const todo = totalSize(behind) > FAR_BEHIND ? behind.slice(0, MOST_RANGES) : [];
+  const todo = [...rewound(stream, Math.min(start - 1, head)), ...(totalSize(behind) > FAR_BEHIND ? behind : [])].slice(
+    0,
+    MOST_RANGES,
+  );
   return { isPaused: stream.isPaused, cursor: cursorOf(stream.covered, start), head, todo };
 }

@@ -10,7 +10,7 @@ import { type LocalTemporal, prepareTemporal } from "./temporal.js";
 /** A server that is left out is not started. */
 export interface Wanted {
   postgres?: { port: number; settings?: Record<string, string> };
-  temporal?: { port: number; uiPort: number };
+  temporal?: { port: number; uiPort: number; settings?: Record<string, number> };
 }
 
 export interface LocalServers {

@@ -17,11 +17,13 @@ interface Options {
   folder: string;
   port: number;
   uiPort: number;
+  /** Dynamic configuration. */
+  settings?: Record<string, number>;
   say: Say;
 }
 
 /** Finds the program and makes the data folder, if need be. Starts nothing. */
-export async function prepareTemporal({ folder, port, uiPort, say }: Options): Promise<LocalTemporal> {
+export async function prepareTemporal({ folder, port, uiPort, settings = {}, say }: Options): Promise<LocalTemporal> {
   const home = join(folder, "temporal");
   mkdirSync(home, { recursive: true, mode: 0o700 });
   const configFile = join(home, "client.toml");
@@ -34,6 +36,7 @@ export async function prepareTemporal({ folder, port, uiPort, say }: Options): P
       ...[`--ip=${LOOPBACK}`, `--port=${port}`, `--ui-port=${uiPort}`, `--db-filename=${join(home, "temporal.db")}`],
       // Six times the activities per second of the default journal.
       ...["--sqlite-pragma=journal_mode=WAL", "--sqlite-pragma=synchronous=NORMAL"],
+      ...Object.entries(settings).map(([name, value]) => `--dynamic-config-value=${name}=${value}`),
     ],
     logFile: join(folder, "temporal.log"),
     env: { ...BARE_ENVIRONMENT, TEMPORAL_VERSION_CHECK_DISABLED: "1" },

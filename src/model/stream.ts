@@ -1,4 +1,4 @@
-import { gaps, type Range, type Ranges, union } from "./ranges.js";
+import { gaps, type Range, type Ranges, union, within } from "./ranges.js";
 import type { Place, Quarantined, Transfer } from "./transfer.js";
 
 /** One bridge on one chain. */
@@ -44,11 +44,17 @@ export interface Reading extends Findings {
 export interface Coverage {
   covered: Ranges;
   settled: Ranges;
+  /** Every range that may hold rows, also those that a rewind uncovered. */
+  seen: Ranges;
 }
 
 /** What is left to read in `range`: all that is uncovered, and all that has become final since it was read. */
 export const unread = ({ covered, settled }: Coverage, range: Range, finalized: number): Range[] =>
   union([...gaps(range, covered), ...gaps({ from: range.from, to: Math.min(range.to, finalized) }, settled)]);
+
+/** What a rewind uncovered, up to `last`. Its rows may be a fork's, so whoever works on the stream reads it again. */
+export const rewound = ({ covered, seen }: Coverage, last: number): Range[] =>
+  within({ from: 0, to: last }, seen).flatMap((range) => gaps(range, covered));
 
 /** The last position of the unbroken coverage that begins at `from`. */
 export const cursorOf = (covered: Ranges, from: number): number =>

@@ -43,8 +43,12 @@ export class Pricer {
   async fill(list: PriceList, needs: Needs, { settle = false } = {}): Promise<void> {
     const wanted = [...needs].flatMap(([token, hours]) => [...hours].map((hour) => ({ token, hour })));
     if (wanted.length === 0) return;
-    const enter = async (token: Token, quotes: Iterable<[number, HourlyQuote]>) => {
-      const details = await this.tokens.details(token);
+    const enter = async (token: Token, [...quotes]: Iterable<[number, HourlyQuote]>) => {
+      const details = await this.tokens.details(token).catch((error: unknown) => {
+        // Only a price needs the decimals.
+        if (quotes.some(([, { price }]) => price !== undefined)) throw error;
+        return {};
+      });
       const prices = ensure(list, token.id, () => new Map<number, Price>());
       for (const [hour, quote] of quotes) prices.set(hour, priceOf(quote, details));
     };

@@ -1,3 +1,4 @@
+import type { Checkpoint } from "../model/checkpoints.js";
 import type { StoredPlace, StoredTransfer } from "../model/compare.js";
 import type { Range } from "../model/ranges.js";
 import { spellName } from "./codec.js";
@@ -81,4 +82,12 @@ export async function storedPositions(sql: Sql, streamId: number, range: Range):
     select position::float8 from bridges.quarantine
     where stream_id = ${streamId} and position between ${range.from} and ${range.to} and fingerprint is not null`;
   return rows.map(({ position }) => position);
+}
+
+/** The newest block in a range that holds rows, if any does. */
+export async function newestBlock(sql: Sql, streamId: number, range: Range): Promise<Checkpoint[]> {
+  const rows = await sql<{ position: number; fingerprint: string }[]>`
+    select position::float8, fingerprint from bridges.transfer_rows r
+    where ${inRange(sql, streamId, range)} and fingerprint is not null order by ts desc, r.position desc limit 1`;
+  return rows.map(({ position, fingerprint }) => ({ position, fingerprint: BigInt(fingerprint) }));
 }

@@ -50,20 +50,20 @@ interface StatusRow extends Omit<
 
 const STALLED_AFTER = 2 * MINUTE;
 /** A follower of a quiet stream writes only now and then, and a fast chain moves on meanwhile. */
-const NEAR_HEAD_BLOCKS = 256;
+const NEAR_HEAD_BLOCKS = 32;
 
-function stateOf(row: StatusRow, lagBlocks: number | null): State {
+function stateOf(row: StatusRow, lagBlocks: number | null, advancedAt: number | null): State {
   if (row.pause) return "paused";
   if (row.failingSince !== null) return "failing";
   if (!row.isFollowed) return "idle";
   const isBehind = lagBlocks === null || lagBlocks > NEAR_HEAD_BLOCKS;
-  const activeAt = isBehind ? row.advancedAt : Math.max(row.polledAt ?? 0, row.advancedAt ?? 0);
+  const activeAt = isBehind ? advancedAt : Math.max(row.polledAt ?? 0, advancedAt ?? 0);
   if (now() - (activeAt ?? 0) > STALLED_AFTER) return "stalled";
   return isBehind ? "catching-up" : "following";
 }
 
 function statusOf(row: StatusRow): StreamStatus {
-  const { followFrom, newestTime, advancedAt: _, ...shown } = row;
+  const { followFrom, newestTime, advancedAt, ...shown } = row;
   const covered = parseRanges(row.covered);
   const span = { from: covered[0]?.from ?? 0, to: covered.at(-1)?.to ?? -1 };
   const cursor = followFrom === null ? (covered.at(-1)?.to ?? null) : cursorOf(covered, followFrom);
@@ -71,7 +71,7 @@ function statusOf(row: StatusRow): StreamStatus {
   const lagBlocks = isMeasured ? totalSize(gaps({ from: followFrom, to: row.head ?? 0 }, covered)) : null;
   return {
     ...shown,
-    state: stateOf(row, lagBlocks),
+    state: stateOf(row, lagBlocks, advancedAt),
     cursor,
     lagBlocks,
     lagSeconds: row.isFollowed && newestTime !== null ? Math.max(0, now() - newestTime) : null,
@@ -81,24 +81,20 @@ function statusOf(row: StatusRow): StreamStatus {
   };
 }
 
-/** Every stream, by bridge and chain. Without `totals`, which read every day, `transfers` and `unpriced` are 0. */
-export async function streamStatuses(sql: Sql, { totals = true } = {}): Promise<StreamStatus[]> {
+/** Every stream, by bridge and chain. */
+export async function streamStatuses(sql: Sql): Promise<StreamStatus[]> {
   const seconds = (column: string) => sql`floor(date_part('epoch', ${sql(column)}))`;
   const rows = await sql<StatusRow[]>`
     select s.id, bridge, chain, following as is_followed, covered, settled, follow_from::float8, head::float8,
       ${seconds("head_time")} as head_time, ${seconds("polled_at")} as polled_at, ${seconds("newest_time")} as newest_time,
       ${seconds("advanced_at")} as advanced_at, ${seconds("failing_since")} as failing_since,
-      coalesce(v.transfers, 0)::float8 as transfers, coalesce(v.unpriced, 0)::float8 as unpriced,
+      transfer_count::float8 as transfers, unpriced_count::float8 as unpriced,
       ${seconds("a.since")} as awaiting_prices_since, coalesce(q.count, 0)::float8 as quarantined,
       case when paused_at is not null then
         json_build_object('at', ${seconds("paused_at")}, 'by', paused_by, 'reason', pause_reason) end as pause,
       case when error is not null then
         json_build_object('kind', error_kind, 'message', error, 'block', error_position, 'at', ${seconds("error_at")}) end as last_error
     from bridges.streams s
-    left join (
-      select stream_id, sum(transfers) as transfers, sum(unpriced) as unpriced from bridges.daily_volumes
-      where ${totals ? sql`true` : sql`false`} group by 1
-    ) v on v.stream_id = s.id
     left join (
       select stream_id, min(unanswered_since) as since from bridges.awaited_prices where unanswered_since is not null group by 1
     ) a on a.stream_id = s.id

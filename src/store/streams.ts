@@ -1,14 +1,12 @@
 import { type Checkpoint, fingerprintOf, redundant } from "../model/checkpoints.js";
 import type { FaultKind } from "../model/fault.js";
-import type { Range, Ranges } from "../model/ranges.js";
+import type { Range } from "../model/ranges.js";
 import type { Coverage, Mark, StreamKey } from "../model/stream.js";
 import type { Sql } from "./database.js";
 
 /** A stream as it was when it was loaded or last written. */
 export interface Stream extends StreamKey, Coverage {
   id: number;
-  /** Every range that may hold rows, also those that a rewind uncovered. */
-  seen: Ranges;
   /** Newest first. */
   checkpoints: Checkpoint[];
   epoch: number;

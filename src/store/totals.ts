@@ -67,6 +67,7 @@ export async function bumpVersion(sql: Sql, streamId: number, hours: readonly nu
 export async function addToTotals(sql: Sql, streamId: number, deltas: readonly Delta[]): Promise<void> {
   if (deltas.length === 0) return;
   const records = deltas.map((delta) => ({ ...delta, amount: String(delta.amount), value: String(delta.value) }));
+  const sum = (count: "transfers" | "unpriced") => deltas.reduce((total, delta) => total + delta[count], 0);
   const addTo = (table: string, unit: string) => sql`
     insert into ${sql(table)} as v (period, stream_id, token_id, is_deposit, transfers, unpriced, large, amount, usd)
     select date_trunc(${unit}, to_timestamp(hour)), ${streamId}::int, token, deposit,
@@ -90,6 +91,10 @@ export async function addToTotals(sql: Sql, streamId: number, deltas: readonly D
       on conflict (stream_id, day) do update set changed = true,
         first_position = least(d.first_position, excluded.first_position),
         last_position = greatest(d.last_position, excluded.last_position)`,
+    sql`
+      update bridges.streams
+        set transfer_count = transfer_count + ${sum("transfers")}, unpriced_count = unpriced_count + ${sum("unpriced")}
+      where id = ${streamId}`,
     bumpVersion(
       sql,
       streamId,
@@ -140,6 +145,10 @@ export async function recompute(sql: Sql, streamId: number, times: Iterable<numb
     sql`delete ${storedSums(sql, "daily_volumes", streamId, days)}`,
     sql`insert into bridges.daily_volumes ${sumsOfHours(sql, streamId, days)}`,
     sql`update bridges.stream_days set changed = true where stream_id = ${streamId} and day = any(${timestamps(sql, days)})`,
+    sql`
+      update bridges.streams set (transfer_count, unpriced_count) = (
+        select coalesce(sum(transfers), 0), coalesce(sum(unpriced), 0) from bridges.daily_volumes where stream_id = ${streamId}
+      ) where id = ${streamId}`,
     bumpVersion(sql, streamId, hours),
   ]);
 }

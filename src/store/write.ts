@@ -1,8 +1,8 @@
 import { fingerprintOf } from "../model/checkpoints.js";
 import { unique } from "../model/collections.js";
-import { compare, type Evidence, type StoredPlace, superseded } from "../model/compare.js";
+import { compare, type Evidence, type StoredPlace, type StoredTransfer, superseded } from "../model/compare.js";
 import { Fault } from "../model/fault.js";
-import { sizeOf, totalSize, within } from "../model/ranges.js";
+import { type Range, sizeOf, totalSize, within } from "../model/ranges.js";
 import { type Reading, spellStream, unread } from "../model/stream.js";
 import { oneLine, storable } from "../model/text.js";
 import { dayOf } from "../model/time.js";
@@ -11,6 +11,7 @@ import { awaitPrices, type AwaitedPrice } from "./awaited-prices.js";
 import { packName } from "./codec.js";
 import { copyRows, encodeRows, type Row } from "./copy.js";
 import type { Database, Sql } from "./database.js";
+import { openIncidents } from "./incidents.js";
 import { ensureMonths } from "./partitions.js";
 import { inRange, storedQuarantine, storedTransfers } from "./rows.js";
 import { cover, loadStream, lockStream, type Stream, uncoverAbove } from "./streams.js";
@@ -116,11 +117,10 @@ export async function revise(database: Database, write: Write, evidence: Evidenc
     const { added, reorged, dropped } = compare(stored, evidence);
     const isAdded = new Set(added);
     const rows = write.rows.filter(({ transfer }) => isAdded.has(transfer));
-    const idsOf = (places: readonly StoredPlace[]) => sql`id = any(${places.map(({ id }) => id)}::int8[])`;
-    const mine = inRange(sql, stream.id, range);
-    if (reorged.length > 0)
-      await sql`update bridges.transfer_rows r set status = 'reorged' where ${mine} and ${idsOf(reorged)}`;
-    if (dropped.length > 0) await sql`delete from bridges.transfer_rows r where ${mine} and ${idsOf(dropped)}`;
+
+    await markReorged(sql, stream, range, reorged);
+    if (dropped.length > 0)
+      await sql`delete from bridges.transfer_rows r where ${inRange(sql, stream.id, range)} and ${idsOf(sql, dropped)}`;
     if (stored.length > 0) await finalize(sql, stream, { from: range.from, to: Math.min(range.to, finalized) });
     if (rows.length > 0) await copyRows(sql, encodeRows(stream.id, rows, finalized));
     await addToTotals(sql, stream.id, deltasOf(rows));
@@ -132,14 +132,28 @@ export async function revise(database: Database, write: Write, evidence: Evidenc
     if (rows.length > 0) await awaitPrices(sql, stream.id, write.awaited);
 
     if (quarantined.length > 0)
-      await sql`delete from bridges.quarantine where ${idsOf(superseded(quarantined, evidence))}`;
+      await sql`delete from bridges.quarantine where ${idsOf(sql, superseded(quarantined, evidence))}`;
     await quarantine(sql, stream.id, reading.quarantined);
     const covered = (await cover(sql, stream, { ...reading, finalized })) ?? stream;
     return { stream: covered, added: added.length, removed: reorged.length + dropped.length };
   });
 }
 
-async function finalize(sql: Sql, { id }: Stream, range: Reading["range"]): Promise<void> {
+const idsOf = (sql: Sql, places: readonly StoredPlace[]) => sql`id = any(${places.map(({ id }) => id)}::int8[])`;
+
+/** Losing a transfer that was final is an incident: someone may have acted on it. */
+async function markReorged(sql: Sql, stream: Stream, range: Range, rows: readonly StoredTransfer[]): Promise<void> {
+  if (rows.length === 0) return;
+  const theirs = sql`${inRange(sql, stream.id, range)} and ${idsOf(sql, rows)}`;
+  const [final] = await sql<{ position: string }[]>`
+    select position from bridges.transfer_rows r where ${theirs} and status = 'finalized' order by position limit 1`;
+  await sql`update bridges.transfer_rows r set status = 'reorged' where ${theirs}`;
+  if (!final) return;
+  const message = `block ${final.position} was replaced after it was final, and its transfers are now reorged.`;
+  await openIncidents(sql, [{ kind: "deep-reorg", subject: spellStream(stream), message }]);
+}
+
+async function finalize(sql: Sql, { id }: Stream, range: Range): Promise<void> {
   const { count } = await sql`
     update bridges.transfer_rows r set status = 'finalized' where ${inRange(sql, id, range)} and status = 'confirming'`;
   if (count > 0) await bumpVersion(sql, id);
@@ -155,9 +169,8 @@ export async function rewind(database: Database, before: Stream, position: numbe
     if (stream.epoch !== before.epoch) return stream;
     const beyond = { from: head + 1, to: Number.MAX_SAFE_INTEGER };
     if (within(beyond, stream.seen).length > 0) {
-      const orphans = await sql<{ time: number }[]>`
-        update bridges.transfer_rows r set status = 'reorged' where ${inRange(sql, stream.id, beyond)}
-        returning date_part('epoch', ts) as time`;
+      const orphans = await storedTransfers(sql, stream.id, beyond);
+      await markReorged(sql, stream, beyond, orphans);
       await recompute(
         sql,
         stream.id,

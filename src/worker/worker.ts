@@ -41,6 +41,8 @@ export async function startWorker({
     shutdownSignals: [],
     telemetryOptions: { logging: { filter: { core: "WARN", other: "ERROR" }, forward: {} } },
   });
+  // A promise that an adapter drops must not take every other stream down with it.
+  process.on("unhandledRejection", (error) => warnOnce("", { error: explain(error) }, "a failure went unhandled"));
   const { namespace, options } = temporalConfig();
   const connection = await NativeConnection.connect(options).catch((error: unknown) => {
     throw unreachable(error);
@@ -58,10 +60,11 @@ export async function startWorker({
       taskQueue: MAIN_QUEUE,
       workflowBundle: { codePath: fileURLToPath(new URL("../../workflow-bundle.js", import.meta.url)) },
       maxCachedWorkflows: 2000,
+      maxHeartbeatThrottleInterval: "3s",
       // How long a dead worker keeps its workflows from the others.
       stickyQueueScheduleToStartTimeout: "2s",
     }),
-    Worker.create({ ...common, taskQueue: HEAD_QUEUE }),
+    Worker.create({ ...common, taskQueue: HEAD_QUEUE, maxHeartbeatThrottleInterval: "7s" }),
   ]);
 
   const stopping = new AbortController();

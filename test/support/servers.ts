@@ -25,13 +25,13 @@ export function deleteData(folder: string): void {
 }
 
 /** A PostgreSQL and a Temporal of the caller's own, which it may kill and start again. */
-export async function temporaryServers() {
+export async function temporaryServers(temporalSettings = {}) {
   const folder = temporaryFolder();
   // 12 h 45 min from UTC, so that SQL which leans on the server's zone gets both hours and days wrong.
   const settings = { timezone: "Pacific/Chatham", fsync: "off", max_connections: "300" };
   const wanted = {
     postgres: { port: await freePort(), settings },
-    temporal: { port: await freePort(), uiPort: await freePort() },
+    temporal: { port: await freePort(), uiPort: await freePort(), settings: temporalSettings },
   };
   const servers = await prepareServers(folder, wanted, console.error);
   await servers.start().catch(async (error) => {
@@ -45,6 +45,12 @@ export async function temporaryServers() {
     folder,
     postgres,
     temporal,
+    async wipeTemporal() {
+      await temporal.daemon.kill();
+      for (const suffix of ["", "-wal", "-shm"])
+        rmSync(join(folder, "temporal", `temporal.db${suffix}`), { force: true });
+      await temporal.daemon.start();
+    },
     async discard(keepLogsIn?: string) {
       await Promise.all([temporal.daemon.kill(), servers.stop()]);
       for (const log of keepLogsIn ? ["postgres.log", "temporal.log"] : []) {

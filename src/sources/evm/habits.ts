@@ -15,6 +15,14 @@ function showsLogs(outcome: unknown): boolean {
   return transactions.length > 0 && /[1-9a-e]/i.test(logsBloom);
 }
 
+/** Whether, going by the blocks before the last log, several more should have had logs after it. */
+function stopsShort(logs: readonly FetchedLog[], { from, to }: Range): boolean {
+  const last = logs.at(-1)?.block ?? to;
+  if (last === to) return false;
+  const busy = new Set(logs.map(({ block }) => block)).size;
+  return busy >= 8 && (busy * (to - last)) / (last - from + 1) > 3;
+}
+
 /** What has been learned of how one endpoint answers `eth_getLogs`. */
 export class Habits {
   /** Blocks in a call. */
@@ -22,6 +30,7 @@ export class Habits {
   /** Addresses, or topics in one position, in a call. */
   readonly terms = new Limit(1000);
   #largestReply = 0;
+  #shortReply = 0;
   #hasLogsFrom = Infinity;
 
   /** Whether a reply may have been cut off without a word. Only one smaller than an earlier reply cannot be. */
@@ -30,9 +39,9 @@ export class Habits {
     if (first === undefined || last === undefined) return false;
     const isLargest = length >= this.#largestReply;
     this.#saw(length, first);
-    // Unless the cap was lowered since: then the count is round, or the logs stop long before the range does.
-    const stopsShort = length >= 20 && last > range.from && length * (range.to - last) > 40 * (last - range.from + 1);
-    return isLargest || length % 100 === 0 || stopsShort;
+    // Unless the cap was lowered since: then the count is round or recurs, or the logs stop short of the range.
+    if (stopsShort(logs, range)) this.#shortReply = length;
+    return isLargest || length % 100 === 0 || length === this.#shortReply;
   }
 
   /** Pruned nodes keep their headers and may call old ranges empty, so hold their logs against a few blooms. */

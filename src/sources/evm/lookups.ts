@@ -37,7 +37,7 @@ export function createCaller(pool: Pool): Lookups["call"] {
       .map((key) => key.split(" "))
       .map(([to, data]) => ({ method: "eth_call", params: [{ to, data }, "latest"] }));
     return pool.callAll(calls, { urgent: true }, (outcome, { line }) => {
-      if (outcome instanceof Refusal) return outcome.reason === "reverted" ? {} : outcome;
+      if (outcome instanceof Refusal) return ["reverted", "unsupported"].includes(outcome.reason) ? {} : outcome;
       if (typeof outcome !== "string") return line.endpoint.refusal("unknown", "a call returned no data");
       return outcome === "0x" ? {} : { result: outcome };
     });

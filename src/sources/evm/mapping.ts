@@ -71,8 +71,12 @@ class LogEvent implements Event<never> {
   }
 }
 
-/** Any contract can emit a namesake, such as ERC-721's Transfer, so only a known emitter's misfit is an error. */
-const isNamesake = (log: Log, { address }: Selector, codec: EventCodec) => address === undefined && !codec.fits(log);
+/**
+ * Whether a log that does not fit a rule is no error: any contract can emit a namesake, such as ERC-721's
+ * Transfer, and two versions of an event share a topic if they differ only in what is indexed.
+ */
+const isAnothers = (log: Log, { selector, rules }: Route) =>
+  selector.address === undefined || rules.some(({ codec }) => codec.fits(log));
 
 const isList = (mapped: Mapped): mapped is readonly Movement[] => Array.isArray(mapped);
 
@@ -138,7 +142,7 @@ export class Mapper {
         previous.set(route, place);
 
         for (const { rule, codec } of route.rules) {
-          if (isNamesake(log, route.selector, codec)) continue;
+          if (!codec.fits(log) && isAnothers(log, route)) continue;
           try {
             const mapped = rule.map(new LogEvent(codec.decode(log) as never, log, around));
             if (mapped instanceof Promise) {

@@ -39,8 +39,6 @@ interface Draft extends Page {
   isRefused?: boolean;
 }
 
-/** No node prunes blocks this near its head. */
-const RECENT_BLOCKS = 1024;
 /** Below this, a reply is not worth a receipt call for every transaction of its block. */
 const LEAST_PLAUSIBLE_CAP = 8;
 
@@ -76,8 +74,7 @@ export class Pages {
     const habits = this.#habitsOf(line.endpoint);
     const range = { from: whole.from, to: Math.min(whole.to, whole.from + this.width(query, line.endpoint) - 1) };
     const filters = query.filters.flatMap((filter) => splitFilter(filter, habits.terms.value));
-    if (range.from < (this.tips.latest?.head.position ?? Infinity) - RECENT_BLOCKS)
-      await habits.checkHistory(whole, line);
+    if (range.from <= (this.tips.latest?.finalized ?? Infinity)) await habits.checkHistory(whole, line);
     try {
       const calls = filters.map((filter) => logsCall(filter, range));
       const { mark, outcomes } = await askWithHeader(range.to, calls, line);

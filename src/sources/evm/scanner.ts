@@ -8,7 +8,7 @@ import { changed, fetchMarks } from "./blocks.js";
 import type { FetchedLog } from "./logs.js";
 import type { Page, Pages, Query } from "./pages.js";
 
-/** Every wanted log of a range, with its block's exact time. */
+/** Every log that the filters admit in a range. The wanted ones have their blocks' exact times. */
 export interface Scan {
   range: Range;
   logs: FetchedLog[];
@@ -60,7 +60,6 @@ export class Scanner {
       leave(part.to + 1, next.to);
       try {
         const page = await this.pages.first(query, part, errand);
-        page.logs = page.logs.filter((log) => query.wants(log));
         done.set(part.from, page);
         count += page.logs.length;
         leave(page.range.to + 1, part.to);
@@ -74,7 +73,7 @@ export class Scanner {
     const end = whole.at(-1);
     // What was read before a failure is kept. The next scan meets the failure at its start.
     if (!end) throw failure?.error;
-    await this.#date(whole, errand);
+    await this.#date(whole, query, errand);
     return {
       range: { from: range.from, to: end.range.to },
       logs: ([] as FetchedLog[]).concat(...whole.map(({ logs }) => logs)),
@@ -82,10 +81,12 @@ export class Scanner {
     };
   }
 
-  /** Gives each log its block's time, from headers where it came with none that is sane. */
-  async #date(pages: readonly Page[], errand: Errand): Promise<void> {
+  /** Gives each wanted log its block's time, from headers where it came with none that is sane. */
+  async #date(pages: readonly Page[], query: Query, errand: Errand): Promise<void> {
     const known = new Map(pages.flatMap(({ asked }) => (asked ? [[asked.position, asked] as const] : [])));
-    const undated = pages.filter((page) => !hasSaneTimes(page)).flatMap(({ logs }) => logs);
+    const undated = pages
+      .filter((page) => !hasSaneTimes(page))
+      .flatMap(({ logs }) => logs.filter((log) => query.wants(log)));
     const blocks = unique(undated.map(({ block }) => block)).filter((block) => !known.has(block));
     for (const mark of await fetchMarks(this.pool, blocks, errand)) if (mark) known.set(mark.position, mark);
 

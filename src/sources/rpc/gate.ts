@@ -1,6 +1,7 @@
 const FIRST_CONCURRENCY = 8;
 const MOST_CONCURRENCY = 32;
 const LEAST_PAUSE_MS = 500;
+const CAUTION_MS = 5000;
 const MOST_PAUSE_MS = 300_000;
 
 interface Waiter {
@@ -55,7 +56,8 @@ export class Gate {
 
   answered(calls: number): void {
     this.#answered.add(calls);
-    this.rate += calls / 20;
+    // Slowly while near the rate that was refused, then fast, in case that refusal was chance.
+    this.rate += calls / (performance.now() - this.#slowedAt < CAUTION_MS ? 20 : 2);
     if (this.#patient.length > 0) this.#concurrency = Math.min(MOST_CONCURRENCY, this.#concurrency + 1);
   }
 
@@ -64,9 +66,11 @@ export class Gate {
     const now = performance.now();
     const pause = Math.min(MOST_PAUSE_MS, Math.max(waitMs, LEAST_PAUSE_MS * (1 + Math.random())));
     this.#pausedUntil = Math.max(this.#pausedUntil, now + pause);
-    if (sentAt < this.#slowedAt) return;
+    const sent = this.#sent.add(0);
+    // A refusal of a trickle is not about our rate.
+    if (sentAt < this.#slowedAt || sent < Math.min(this.rate / 2, 10)) return;
     this.#slowedAt = now;
-    const tried = Number.isFinite(this.rate) ? this.rate : Math.max(20, this.#sent.add(0));
+    const tried = Number.isFinite(this.rate) ? this.rate : Math.max(20, sent);
     this.rate = Math.max(2, 0.8 * Math.min(tried, Math.max(this.#answered.add(0), tried / 2)));
     this.overloaded();
   }

@@ -37,7 +37,7 @@ const TEXTS: [Reason, RegExp][] = [
   ["no-block", /null round/],
   ["quota", /(monthly|daily).{0,30}(limit|quota|exceeded)|(quota|credits?|balance).{0,20}(exceeded|exhausted|reached)|out of credits/],
   ["rate", /rate.?limit|rate exceeded|too many requests|per.second|\/second|request limit|throttl|^limit exceeded/],
-  ["batch", /batch/],
+  ["batch", /batch.{0,60}(limit|large|big|size|exceed|support|allow|max|many|more than)|(limit|max|exceed|many|support).{0,40}batch/],
   ["terms", /(too many|max(imum)?( number of)?) (addresses|topics)/],
   ["pruned", /prun|earliest available|data before .* not available|archive|missing trie node|lowest height/],
   ["behind", /beyond (the )?(current )?head|unfinalized|out of range|(header|block) not found|unknown block|invalid block range$|after last accepted/],

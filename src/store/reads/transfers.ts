@@ -60,10 +60,11 @@ function matching(sql: Sql, filter: TransferFilter): Fragment {
   const ofStreams = sql`stream_id = any(${streamIds}::int[])`;
   return sql`${streamIds.length > MANY_STREAMS ? unweighed(sql, ofStreams) : ofStreams} and ${during(sql, "ts", window)}
     and status = any(${statuses}::text[]::bridges.status[])
+    ${statuses.includes("finalized") ? sql`` : sql`and status <> 'finalized'`}
     ${andIf(sql, filter.depositsOf, (ids) => sql`is_deposit = (stream_id = any(${ids}::int[]))`)}
     ${andIf(sql, filter.isDeposit, (wanted) => sql`is_deposit = ${wanted}`)}
     ${andIf(sql, filter.tokenIds, (ids) => sql`token_id = any(${ids}::int[])`)}
-    ${andIf(sql, filter.address, (name) => sql`${isNamed(sql, "tx_from", name)} or ${isNamed(sql, "tx_to", name)}`)}
+    ${andIf(sql, filter.address, (name) => sql`${isNamed(sql, "tx_from", name)} or ${isNamed(sql, "tx_to", name)} and tx_to is distinct from tx_from`)}
     ${andIf(sql, filter.txHash, (name) => isNamed(sql, "tx_hash", name))}
     ${andIf(sql, filter.minE8, (least) => sql`usd_e8 >= ${String(least)}::int8`)}
     ${andIf(sql, filter.maxE8, (most) => sql`usd_e8 <= ${String(most)}::int8`)}

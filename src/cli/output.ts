@@ -14,3 +14,5 @@ export function table(titles: readonly string[], rows: readonly (readonly Cell[]
       .trimEnd();
   return texts.map(lineOf).join("\n");
 }
+
+export const printJson = (value: unknown): void => console.log(JSON.stringify(value, undefined, 2));

@@ -1,0 +1,50 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "@jest/globals";
+import { freshDatabase } from "../support/database.js";
+import { withProduct } from "../support/product.js";
+import { temporaryServers } from "../support/servers.js";
+
+test.each([
+  ["backfill celr --from 1d", 'There is no bridge "celr". Did you mean celer?'],
+  ["backfill celer --chain etherium --from 1d", 'There is no chain "etherium". Did you mean ethereum?'],
+  ["backfill polygon --chain polygon --from 1d", "its figures there mirror those of ethereum"],
+  ["backfill celer --from-block 5 --to-block 9", "A block number belongs to one chain. Add --chain"],
+  ["backfill celer --from-block 9 --to-block 5", "--from-block is after --to-block"],
+  ["backfill celer --from-block 1.5", "Give a whole number"],
+  ["backfill celer --from 01/02/2026", "may have the day or the month first"],
+  ["follow", "Name the bridges to follow, or give --all."],
+  ["status", "DB_URL is not set"],
+])("`%s` says what is wrong", (line, message) =>
+  withProduct(line, async (product) => {
+    const command = product.start(...line.split(" "));
+    expect(await command.exited).toBe(1);
+    expect(command.output).toContain(message);
+  }),
+);
+
+test("a .env saved on Windows is read, and a pause needs nothing but PostgreSQL", () =>
+  withProduct(".env", async (product) => {
+    const { url } = await freshDatabase();
+    writeFileSync(
+      join(product.folder, ".env"),
+      `\ufeffDB_URL = "${url}"\r\n# Temporal\r\nTEMPORAL_ADDRESS=127.0.0.1:9\r\n`,
+    );
+    expect(await product.run("pause", " Celer ", "--chain", "Gnosis", "--reason", "odd\nnumbers")).toContain(
+      "Paused celer on xdai.",
+    );
+    expect(JSON.parse(await product.run("status", "--json"))).toMatchObject([
+      { bridge: "celer", chain: "xdai", state: "paused", pause: { reason: "odd numbers" } },
+    ]);
+  }));
+
+test("with no worker, a backfill warns and then gives up", () =>
+  withProduct("No worker", async (product, defer) => {
+    const servers = await temporaryServers();
+    defer(() => servers.discard());
+    product.settings = servers.environment;
+    await product.run("migrate");
+    const backfill = product.start("backfill", "celer", "--chain", "ethereum", "--from", "1h");
+    expect(await backfill.exited).toBe(1);
+    expect(backfill.output).toMatch(/No worker answers yet[^]*No worker answered in 30 s/);
+  }));

@@ -1,0 +1,138 @@
+import { writeFileSync } from "node:fs";
+import { expect, test } from "@jest/globals";
+import { Client, Connection } from "@temporalio/client";
+import { historyToJSON } from "@temporalio/common/lib/proto-utils.js";
+import { generateWorld } from "../../src/local/generated/world.js";
+import { connect } from "../../src/store/database.js";
+import { withProduct } from "../support/product.js";
+import { startCoins, startProvider } from "../support/provider.js";
+import { temporaryServers } from "../support/servers.js";
+import { expectTruth } from "../support/truth.js";
+import { eventually } from "../support/waiting.js";
+
+const FOLLOWER = "follow/celer/ethereum";
+const ON_ETHEREUM = ["celer", "--chain", "ethereum"];
+
+/** A worker on servers of its own, with histories so short that its workflows soon continue as new. */
+const withWorker = (label, use) =>
+  withProduct(label, async (product, defer) => {
+    const chain = generateWorld({ seed: 5, journeysPerDay: 5000, clock: () => 1_751_000_000 }).ethereum;
+    const short = { "limit.historyCount.suggestContinueAsNew": 60 };
+    const [provider, coins, servers] = await Promise.all([startProvider(chain), startCoins(), temporaryServers(short)]);
+    const sql = connect(servers.postgres.url, { connections: 1 });
+    const connection = Connection.lazy({ address: servers.temporal.address });
+    defer(() =>
+      Promise.all([sql.end(), connection.close(), coins.close(), provider.close(), servers.discard(product.folder)]),
+    );
+    product.settings = { ...servers.environment, ETHEREUM_RPC: provider.url, COINS_API: coins.url };
+    await product.run("migrate");
+    const worker = product.start("worker");
+    const { workflow } = new Client({ connection });
+    const first = chain.head - 300;
+    const exactFrom = (from, to = chain.head) =>
+      eventually(() =>
+        expectTruth(
+          sql,
+          chain.truth(from, to).filter(({ bridge }) => bridge === "celer"),
+          chain.finalized,
+        ),
+      );
+    const stateIs = (id, state) =>
+      eventually(async () => {
+        const { typedSearchAttributes } = await workflow.getHandle(id).describe();
+        expect(typedSearchAttributes.get({ name: "State", type: "KEYWORD" })).toBe(state);
+      });
+    /** SAVE_HISTORIES=1 writes the fixtures that replay.test.ts reads. */
+    async function save(name, id, runId?) {
+      if (!process.env.SAVE_HISTORIES) return;
+      const json = historyToJSON(await workflow.getHandle(id, runId).fetchHistory());
+      const anonymous = JSON.parse(json, (key, value) =>
+        /^(identity|stackTrace|normalName|workerControlTaskQueue)$/.test(key) || value?.kind?.endsWith?.("STICKY")
+          ? undefined
+          : value,
+      );
+      writeFileSync(`test/histories/${name}.json`, JSON.stringify({ workflowId: id, history: anonymous }));
+    }
+    await use({ product, chain, provider, servers, sql, worker, workflow, first, exactFrom, stateIs, save });
+  });
+
+test.concurrent("a follower takes signals in order through continue-as-new, and a dead chain does not slow it", () =>
+  withWorker("Signals", async ({ product, chain, sql, workflow, first, exactFrom, stateIs, save }) => {
+    await product.run("follow", "celer", "--chain", "base");
+    await product.run("follow", ...ON_ETHEREUM, "--from-block", first);
+    await exactFrom(first);
+    await stateIs(FOLLOWER, "following");
+
+    const follower = workflow.getHandle(FOLLOWER);
+    const { runId } = await follower.describe();
+    for (let i = 0; i < 12; i++) await follower.signal(i % 2 ? "pause" : "resume", `reason ${i}`);
+    await eventually(async () => {
+      expect([...(await sql`select pause_reason from bridges.streams where chain = 'ethereum'`)]).toEqual([
+        { pauseReason: "reason 11" },
+      ]);
+      expect((await follower.describe()).runId).not.toBe(runId);
+    });
+    await stateIs(FOLLOWER, "paused");
+    await save("follow-paused-while-continuing", FOLLOWER, runId);
+    expect(await follower.query("status")).toMatchObject({ isPaused: true, cursor: chain.head });
+
+    chain.mine(50);
+    await follower.signal("resume");
+    await exactFrom(first);
+    await stateIs("follow/celer/base", "failing");
+    await save("follow-failing", "follow/celer/base");
+    expect(await product.run("status")).toMatch(/celer on base: unavailable, .* ago: endpoint 1 \(127\.0\.0\.1:9\)/);
+
+    await follower.cancel();
+    await eventually(async () => expect(await product.run("status", ...ON_ETHEREUM)).toMatch(/ethereum +idle/));
+    await save("follow-resumed-then-cancelled", FOLLOWER);
+  }),
+);
+
+test.concurrent("when Temporal's state is wiped, following resumes from PostgreSQL and the crons return", () =>
+  withWorker("Wipe", async ({ product, chain, servers, workflow, first, exactFrom, save }) => {
+    await product.run("follow", ...ON_ETHEREUM, "--from-block", first);
+    await exactFrom(first);
+    await servers.wipeTemporal();
+    chain.mine(40);
+    chain.reorg(60);
+    await exactFrom(first);
+    await eventually(async () => {
+      for (const id of [FOLLOWER, "rollups/hourly", "rollups/daily"]) {
+        expect((await workflow.getHandle(id).describe()).status.name).toBe("RUNNING");
+      }
+    });
+    await save("rollups", "rollups");
+  }),
+);
+
+test.concurrent("a backfill waits out a pause, survives Ctrl-C, and has its newest blocks settled later", () =>
+  withWorker("Backfill", async ({ product, chain, provider, workflow, exactFrom, stateIs, save }) => {
+    const [from, to] = [chain.head - 20_000, chain.head];
+    const command = ["backfill", ...ON_ETHEREUM, "--from-block", from, "--to-block", to];
+    const id = `backfill/celer/ethereum/${from}-${to}`;
+    await product.run("pause", ...ON_ETHEREUM, "--reason", "a test");
+    const watcher = product.start(...command);
+    await watcher.printed(/celer on ethereum is (paused)/);
+    expect(await watcher.stop("SIGINT")).toBe(130);
+    expect(watcher.output).toContain(`To cancel it: bridgeflow ${command.join(" ")} --cancel`);
+    await stateIs(id, "paused");
+    const { runId } = await workflow.getHandle(id).describe();
+
+    provider.faults = { lateLogs: 30 };
+    await product.run("resume", "CELER");
+    expect(await product.run(...command)).toContain(`blocks ${from}-${to} are stored and priced`);
+    await save("backfill-paused-then-resumed", id, runId);
+    provider.faults = {};
+    chain.mine(100);
+    await exactFrom(from, to);
+    await stateIs(`settle/celer/ethereum/${from}-${to}`, "done");
+    await save("settle", `settle/celer/ethereum/${from}-${to}`);
+    expect(await product.run("verify")).toContain("celer on ethereum: ok");
+
+    provider.faults = { pruned: { before: from, as: "error" } };
+    const pruned = product.start("backfill", ...ON_ETHEREUM, "--from-block", from - 10, "--to-block", to);
+    expect(await pruned.exited).toBe(1);
+    expect(pruned.output).toMatch(/failed: at block \d+: .*pruned history unavailable\. Add an archive node/);
+  }),
+);
