@@ -12,10 +12,10 @@ export async function settle(stream: StreamKey, range: Range): Promise<void> {
   const supervisor = new Supervisor({ stream, status, details: () => ({ Range: spellPositions(range, status.unit) }) });
 
   async function round(): Promise<boolean> {
-    const { todo, unsettled, unit } = await activities().planRange(stream, range);
+    const { todo, uncovered, unsettled, unit } = await activities().planRange(stream, range);
     status.unit = unit;
     supervisor.progressed();
-    if (unsettled === 0) {
+    if (uncovered + unsettled === 0) {
       supervisor.show({ phase: "done" });
       return true;
     }

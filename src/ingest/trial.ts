@@ -72,7 +72,8 @@ export class Trials {
       const source = this.#sources.feeding(bridge, chain.key);
       const reader = await source.open(bridge, chain.key);
       const range = await this.#rangeOf(sample, chain, reader.source ?? source);
-      const wanted = ({ txHash }: Place) => !("tx" in sample) || txHash.toLowerCase() === sample.tx;
+      const wanted = ({ txHash }: Place) =>
+        !("tx" in sample) || [txHash, txHash.toLowerCase(), `0x${txHash.toLowerCase()}`].includes(sample.tx);
       if (range) await read(reader, range, wanted, trial);
     } catch (error) {
       trial.error = explain(error);
@@ -85,7 +86,10 @@ export class Trials {
     if (source.unit === "second" && !("from" in sample))
       throw new Error("it is read from the protocol's API, which takes no blocks or hashes. Give --from and --to.");
     if ("tx" in sample) {
-      const block = await blockOfTransaction(chain, this.#sources.endpointsOf(chain), sample.tx);
+      if (chain.family === "evm" && !sample.tx.startsWith("0x")) return undefined;
+      const block = await (chain.family === "evm"
+        ? blockOfTransaction(chain, this.#sources.endpointsOf(chain), sample.tx)
+        : this.#sources.of(chain.key).locate?.(sample.tx));
       return block === undefined ? undefined : { from: block, to: block };
     }
     const { head } = await source.tip();

@@ -3,7 +3,7 @@ import { ensure, unique } from "../model/collections.js";
 import type { Unit } from "../model/stream.js";
 import type { Api } from "./api.js";
 import type { Mapped, Rule } from "./rules.js";
-import { flatten, type Watch, type Watches } from "./watches.js";
+import { type EventWatch, flatten, type Watch, type Watches } from "./watches.js";
 
 export interface BridgeFacts {
   /** DefiLlama's number for the bridge. */
@@ -37,20 +37,20 @@ export interface Bridge extends BridgeFacts {
 function towards(farChain: ChainKey, watches: readonly Watch[]): Watch[] {
   const fill = (mapped: Mapped): Mapped =>
     mapped && [mapped].flat().map((movement) => ({ ...movement, farChain: movement.farChain ?? farChain }));
-  const wrap = (rule: Rule): Rule => ({
+  const wrap = <R extends Rule | EventWatch>(rule: R): R => ({
     ...rule,
-    map(event) {
+    map(event: never) {
       const mapped = rule.map(event);
       return mapped instanceof Promise ? mapped.then(fill) : fill(mapped);
     },
   });
   // A rule that is placed twice must stay one rule, or its transfers would count twice.
   const wrapped = new Map<Rule, Rule>();
-  return watches.map((watch) =>
-    watch.kind === "logs" && watch.chain !== farChain
-      ? { ...watch, rule: ensure(wrapped, watch.rule, () => wrap(watch.rule)) }
-      : watch,
-  );
+  return watches.map((watch) => {
+    if (watch.chain === farChain) return watch;
+    if (watch.kind === "events") return wrap(watch);
+    return watch.kind === "logs" ? { ...watch, rule: ensure(wrapped, watch.rule, () => wrap(watch.rule)) } : watch;
+  });
 }
 
 /** The protocol's API, if that is where the bridge's transfers on this chain come from. */

@@ -20,6 +20,8 @@ export interface Reader {
   readonly source?: Source;
   /** Where records change after first sight: the ages, in positions, at which a follower reads them again. */
   readonly rereadAfter?: readonly number[];
+  /** Its chain replaces no block, so old ones need not be looked up again, and may have been pruned. */
+  readonly neverForks?: boolean;
   /** Reads the range, or a first part of it where the whole would take too much time or memory. */
   read(range: Range, errand: Errand): Promise<Reading>;
   /** Lets it share calls with the chain's other followers, until the function that it returns is called. */

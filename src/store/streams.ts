@@ -1,6 +1,6 @@
 import { type Checkpoint, fingerprintOf, redundant } from "../model/checkpoints.js";
 import type { FaultKind } from "../model/fault.js";
-import type { Range, Ranges } from "../model/ranges.js";
+import type { Range } from "../model/ranges.js";
 import type { Coverage, Mark, StreamKey, Unit } from "../model/stream.js";
 import type { Sql } from "./database.js";
 
@@ -8,8 +8,6 @@ import type { Sql } from "./database.js";
 export interface Stream extends StreamKey, Coverage {
   id: number;
   unit: Unit;
-  /** Every range that may hold rows, also those that a rewind uncovered. */
-  seen: Ranges;
   /** Newest first. */
   checkpoints: Checkpoint[];
   epoch: number;

@@ -2,7 +2,7 @@ import type { Api, Query } from "../../kit/api.js";
 import { Fault, messageOf } from "../../model/fault.js";
 import { oneLine } from "../../model/text.js";
 import { MINUTE } from "../../model/time.js";
-import { guardSecret } from "../../runtime/secrets.js";
+import { guard } from "../../runtime/secrets.js";
 import { apiSettings, type Settings } from "../../runtime/settings.js";
 import { Pool } from "../rpc/pool.js";
 import { Refusal } from "../rpc/refusals.js";
@@ -43,7 +43,7 @@ export class Client {
     meter: Meter,
   ) {
     const { url = api.url, key, rate = api.requestsAMinute } = settingsOf(api.name, settings);
-    if (key) guardSecret(key);
+    if (key) guard(key);
     this.#pool = new Pool({ key: `${api.name.toLowerCase()}-api` }, url ? [url] : [], meter, () => Promise.resolve(), {
       texts: [],
       codes: { 400: "range", 410: "pruned" },

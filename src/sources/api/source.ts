@@ -78,6 +78,7 @@ export class ApiSource implements Source {
   open(_bridge: Bridge, chain: string): Promise<Reader> {
     return Promise.resolve({
       origins: new Set([ORIGIN]),
+      neverForks: true,
       rereadAfter: this.#rereadAfter,
       read: (range, errand) => this.#read(chain, range, errand),
       follow: () => () => undefined,
