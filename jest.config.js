@@ -9,5 +9,5 @@ export default {
   testTimeout: 120_000,
   maxWorkers: 2,
   // Seeds of the simulation that run at once. Each has two workers and its own servers.
-  maxConcurrency: 3,
+  maxConcurrency: 2,
 };

@@ -52,7 +52,7 @@ test("a contract on anvil is indexed through to /bridgevolume, and a reorg takes
     product.settings = { ...servers.environment, ETHEREUM_RPC: anvil.url, COINS_API: coins.url };
     await product.run("migrate");
     const [worker, server] = [product.start("worker"), product.start("serve")];
-    const api = await server.printed(/(http:\S+)/);
+    const api = await server.printed(/(http:\/\/[\d.]+:\d+)/);
     const expectVolume = (depositEther, depositTxs) =>
       eventually(async () => {
         const [day] = await (await fetch(`${api}/bridgevolume/ethereum?id=10`)).json();
