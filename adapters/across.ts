@@ -1,17 +1,9 @@
-import {
-  addressOf,
-  at,
-  chainById,
-  type ChainKey,
-  defineBridge,
-  deposit,
-  type Event,
-  on,
-  withdrawal,
-} from "../src/kit/index.js";
+import { anchorEvent, atSolana, solanaDeposit, solanaWithdrawal } from "../src/kit/families/solana.js";
+import { tron } from "../src/kit/families/tron.js";
+import { addressOf, at, chainById, defineBridge, deposit, type Event, on, withdrawal } from "../src/kit/index.js";
 
-const NOT_EVM: Partial<Record<string, ChainKey>> = { 34268394551451: "solana", 728126428: "tron" };
-const chainOf = (id: bigint) => chainById(id) ?? NOT_EVM[String(id)];
+const SOLANA_ID = 34268394551451n;
+const chainOf = (id: bigint) => (id === SOLANA_ID ? "solana" : chainById(id));
 
 interface Order {
   depositId: bigint;
@@ -93,6 +85,22 @@ const current = [
   ),
 ];
 
+/** The same two events. Amounts on this chain have 8 bytes, and those on the other and the id have 32, big-endian. */
+const solana = [
+  solanaDeposit(anchorEvent("FundsDeposited"), (fields) => {
+    const [token, amount] = [fields.key(), fields.skip(32).uint(8)];
+    const [farChain, id] = [chainOf(fields.skip(32).uint(8)), BigInt(fields.hex(32))];
+    const [from, to] = [fields.skip(12).key(), addressOf(fields.hex(32))];
+    return { from, to, token, amount, farChain, messageKey: `solana:${id}` };
+  }),
+  solanaWithdrawal(anchorEvent("FilledRelay"), (fields) => {
+    const [token, origin, id] = [fields.skip(32).key(), fields.skip(48).uint(8), BigInt(fields.hex(32))];
+    const from = addressOf(fields.skip(72).hex(32));
+    const [to, amount] = [fields.skip(64).key(), fields.skip(32).uint(8)];
+    return { from, to, token, amount, farChain: chainOf(origin), messageKey: `${chainOf(origin) ?? origin}:${id}` };
+  }),
+];
+
 const V2_POOLS = {
   ethereum: "0x4d9079bb4165aeb4084c526a32695dcfd2f77381",
   optimism: "0xa420b2d1c0841415a695b81e5b867bcd07dff8c9",
@@ -158,6 +166,13 @@ export default defineBridge({
     zora: 18_382_867,
     redstone: 5_512_122,
     aleph_zero: 4_240_318,
+    solana: 349_354_195,
+    tron: 82_680_434,
   },
-  watches: [at(V2_POOLS, v2), at(POOLS, v2_5, v3, current)],
+  watches: [
+    at(V2_POOLS, v2),
+    at(POOLS, v2_5, v3, current),
+    at({ tron: tron("TTbCVPfUZmPhrB9sYC8GKgGBQQEdZovkmS") }, current),
+    atSolana("DLv3NggMiSaef97YCkew5xKUHDh13tVGZ7tydt3ZeAru", solana),
+  ],
 });

@@ -1,6 +1,20 @@
 import type { ChainIds } from "../src/kit/families/contracts.js";
-import { next } from "../src/kit/families/neighbours.js";
-import { addressOf, at, decodeLogs, defineBridge, deposit, type Event, withdrawal, witness } from "../src/kit/index.js";
+import { needed, next } from "../src/kit/families/neighbours.js";
+import { anchorCall, atSolana, type Instruction, solanaDeposit, solanaWithdrawal } from "../src/kit/families/solana.js";
+import { atStellar, stellarDeposit, type StellarEvent, stellarWithdrawal } from "../src/kit/families/stellar.js";
+import { atSui, coinOf, suiDeposit, type SuiEvent, suiWithdrawal } from "../src/kit/families/sui.js";
+import { tron } from "../src/kit/families/tron.js";
+import {
+  addressOf,
+  at,
+  decodeLogs,
+  defineBridge,
+  deposit,
+  type Event,
+  NATIVE,
+  withdrawal,
+  witness,
+} from "../src/kit/index.js";
 
 // prettier-ignore
 const CHAINS: ChainIds = {
@@ -42,6 +56,92 @@ const bought = withdrawal(BOUGHT, (event) => {
   return { from: event.emitter, to: recipient, token, amount, messageKey: next(RECEIVED, event)?.nonce.toString() };
 });
 
+const STELLAR_BRIDGE = "CBQ6GW7QCFFE252QEVENUNG45KYHHBRO4IZIWFJOXEFANHPQUXX5NFWV";
+
+type PoolSwap = StellarEvent<{ sender?: string; recipient?: string; token: string; amount: bigint }>;
+type Bridged = { recipient: Buffer; nonce: bigint; destination_chain_id?: number };
+
+/** What the bridge went on to announce. For a swap within the chain, that is `Swapped`. */
+async function announced(event: PoolSwap, name: string): Promise<Bridged | undefined> {
+  const outcome = (await event.transaction()).after.find(
+    (other) =>
+      other.contract === STELLAR_BRIDGE && ["TokensSent", "TokensReceived", "Swapped"].includes(String(other.name)),
+  );
+  return outcome?.name === name ? (outcome.value as Bridged) : undefined;
+}
+
+const stellar = atStellar(
+  "CAOTMWRKNMV5GWSVOMWCTCM5ZZFEQFUSWNLCZXA2KAXD4YG5A4DIPNFT",
+  stellarDeposit("SwappedToVUsd", async (event: PoolSwap) => {
+    const sent = await announced(event, "TokensSent");
+    if (!sent) return undefined;
+    const { sender: from, token, amount } = event.value;
+    const [to, farChain] = [
+      addressOf(`0x${sent.recipient.toString("hex")}`),
+      CHAINS[String(sent.destination_chain_id)],
+    ];
+    return { from, to, token, amount, farChain, messageKey: String(sent.nonce) };
+  }),
+  stellarWithdrawal("SwappedFromVUsd", async (event: PoolSwap) => {
+    const received = await announced(event, "TokensReceived");
+    const { recipient: to, token, amount } = event.value;
+    return received && { from: event.contract, to, token, amount, messageKey: String(received.nonce) };
+  }),
+);
+
+type SuiLeg = SuiEvent<{
+  token: string;
+  amount: string;
+  sender: string;
+  recipient: string;
+  nonce: string;
+  destination_chain_id: number;
+}>;
+
+const sui = atSui(
+  "0x83d6f864a6b0f16898376b486699aa6321eb6466d1daf6a2e3764a51908fe99d::events",
+  suiDeposit("TokensSentEvent", (event: SuiLeg) => {
+    const { token, sender: from, recipient, nonce: messageKey, destination_chain_id: id } = event.json;
+    // The event's own amount is in the pools' virtual dollars.
+    const earlier = event.siblings.slice(0, event.siblings.indexOf(event)) as SuiLeg[];
+    const { amount } = needed(
+      "the swap",
+      earlier.findLast(({ name }) => name === "SwappedToVUsdEvent"),
+    ).json;
+    const to = addressOf(`0x${recipient}`);
+    return { from, to, token: coinOf(token), amount: BigInt(amount), farChain: CHAINS[id], messageKey };
+  }),
+  suiWithdrawal("TokensReceivedEvent", ({ json }: SuiLeg) => ({
+    to: json.recipient,
+    token: coinOf(json.token),
+    amount: BigInt(json.amount),
+    messageKey: json.nonce,
+  })),
+);
+
+const tokensMoved = ({ moves }: Instruction) =>
+  needed(
+    "the pool's tokens",
+    moves.find(({ token }) => token !== NATIVE),
+  );
+const byEitherMessenger = (name: string) => [anchorCall(name), anchorCall(`${name}_wormhole`)];
+
+const solana = atSolana(
+  "BrdgN2RPzEMWF96ZbnnJaUtQDQx7VRXYaHHbYCBvceWB",
+  byEitherMessenger("swap_and_bridge").map((kind) =>
+    solanaDeposit(kind, (fields, call) => {
+      const [messageKey, to] = [String(BigInt(fields.hex(32))), addressOf(fields.hex(32))];
+      return { ...tokensMoved(call), to, farChain: CHAINS[String(fields.uint(1))], messageKey };
+    }),
+  ),
+  byEitherMessenger("receive_and_swap").map((kind) =>
+    solanaWithdrawal(kind, (fields, call) => {
+      const messageKey = String(BigInt(fields.hex(32)));
+      return { ...tokensMoved(call), farChain: CHAINS[String(fields.skip(40).uint(1))], messageKey };
+    }),
+  ),
+);
+
 const POOLS = {
   ethereum: [
     "0x7dbf07ad92ed4e26d5511b4f285508ebf174135d",
@@ -67,6 +167,7 @@ const POOLS = {
   base: "0xda6bb1ec3baba68b26bea0508d6f81c9ec5e96d5",
   optimism: ["0x3b96f88b2b9eb87964b852874d41b633e0f1f68f", "0xb24a05d54fcacfe1fc00c59209470d4cafb0deea"],
   celo: "0xfb2c7c10e731ebe96dabdf4a96d656bfe8e2b5af",
+  tron: tron("TAC21biCBL9agjuUyzd4gZr356zRgJq61b"),
   sonic: "0xca0dc31bda6b7588590a742b2ae6a4f67b43c71f",
   unichain: ["0xba2fba24b0dd81a67bbdd95bb7a9d0336ea094d7", "0xd0a1ff86c2f1c3522f183400fde355f6b3d9fce1"],
 };
@@ -79,6 +180,7 @@ const BRIDGES = {
   avax: "0x9068e1c28941d0a680197cc03be8afe27ccaeea9",
   optimism: "0x97e5bf5068ea6a9604ee25851e6c9780ff50d5ab",
   base: "0x001e3f136c2f804854581da55ad7660a2b35def7",
+  tron: tron("TAuErcuAtU6BPt6YwL51JZ4RpDCPQASCU2"),
   celo: "0x80858f5f8efd2ab6485aba1a0b9557ed46c6ba0e",
 };
 
@@ -89,5 +191,5 @@ export default defineBridge({
   url: "https://core.allbridge.io/",
   icon: "icons:allbridge-core",
   protocolId: "3944",
-  watches: [at(POOLS, sold, bought), at(BRIDGES, witness(SENT), witness(RECEIVED))],
+  watches: [at(POOLS, sold, bought), at(BRIDGES, witness(SENT), witness(RECEIVED)), stellar, sui, solana],
 });

@@ -1,5 +1,6 @@
 import { askAddress, type ChainIds } from "../src/kit/families/contracts.js";
 import { needed, tokenMoved } from "../src/kit/families/neighbours.js";
+import { paymentsAt } from "../src/kit/families/stellar.js";
 import { at, bytesAt, defineBridge, deposit, on, withdrawal } from "../src/kit/index.js";
 
 // prettier-ignore
@@ -55,9 +56,12 @@ export default defineBridge({
   url: "https://app.allbridge.io/bridge",
   icon: "icons:allbridge",
   protocolId: "577",
-  watches: at(
-    on(["ethereum", "polygon", "fantom", "avax", "bsc"], "0xbbbd1bbb4f9b936c3604906d7592a644071de884"),
-    sent,
-    received,
-  ),
+  watches: [
+    at(
+      on(["ethereum", "polygon", "fantom", "avax", "bsc"], "0xbbbd1bbb4f9b936c3604906d7592a644071de884"),
+      sent,
+      received,
+    ),
+    paymentsAt("GALLBRBQHAPW5FOVXXHYWR6J4ZDAQ35BMSNADYGBW25VOUHUYRZM4XIL"),
+  ],
 });

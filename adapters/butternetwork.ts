@@ -1,3 +1,4 @@
+import { tron } from "../src/kit/families/tron.js";
 import { vaults } from "../src/kit/families/wallets.js";
 import { type ChainKey, defineBridge, on } from "../src/kit/index.js";
 
@@ -15,5 +16,8 @@ export default defineBridge({
   icon: "icons:butter-network",
   protocolId: "2364",
   destinationChain: "map",
-  watches: vaults(on(chains, "0x0000317bec33af037b5fab2028f52d14658f6a56")),
+  watches: vaults({
+    ...on(chains, "0x0000317bec33af037b5fab2028f52d14658f6a56"),
+    tron: tron("TXsDYB9ovFEFg4cja6gn1t1tpmrnSbYhHA"),
+  }),
 });

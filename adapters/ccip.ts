@@ -1,5 +1,14 @@
 import { CHAIN_SELECTORS, LANE_RAMPS, SHARED_RAMPS } from "../src/kit/families/ccip-ramps.js";
 import { logsAround, movesBefore, movesIn, needed } from "../src/kit/families/neighbours.js";
+import { CCIP_ROUTER, ccipSent } from "../src/kit/families/solana-messengers.js";
+import {
+  anchorCall,
+  atSolana,
+  fieldsOf as solanaFields,
+  type Instruction,
+  logged,
+  solanaWithdrawal,
+} from "../src/kit/families/solana.js";
 import {
   addressOf,
   at,
@@ -124,6 +133,20 @@ const v2Rules = [
   ),
 ];
 
+/** The report may lie in a buffer, so the off-ramp's calls to token pools say what was paid. */
+const executedOnSolana = (call: Instruction) =>
+  call.inner.flatMap((step) => {
+    const fields = step.parent === call && solanaFields(anchorCall("release_or_mint_tokens"), step);
+    if (!fields) return [];
+    const [from, farChain, to] = [addressOf(fields.hex()), CHAIN_SELECTORS[String(fields.uint(8))], fields.key()];
+    const token = fields.skip(32).key();
+    const { amount } = needed(
+      "the pool's payout",
+      step.moves.findLast((move) => move.token === token && move.to === to),
+    );
+    return { from, to, token, amount, farChain, messageKey: logged("ExecutionStateChanged", call)?.skip(16).hex(32) };
+  });
+
 export default defineBridge({
   id: 96,
   name: "ccip",
@@ -133,6 +156,13 @@ export default defineBridge({
   protocolId: "3675",
   watches: [
     at(SHARED_RAMPS, v16Rules, v2Rules),
+    atSolana(CCIP_ROUTER, ccipSent),
+    atSolana(
+      "offqSMQWgQud6WJz694LRzkeN5kMYpCHTpXQr3Rkcjm",
+      ["execute", "manually_execute"].map((name) =>
+        solanaWithdrawal(anchorCall(name), (_, call) => executedOnSolana(call)),
+      ),
+    ),
     Object.entries(LANE_RAMPS).map(([chain, lanes]) =>
       Object.entries(lanes).map(([far, ramps]) =>
         at({ [chain]: ramps }, laneRules(far === "unknown" ? undefined : far)),

@@ -1,4 +1,6 @@
 import { chainOfDomain } from "../src/kit/families/circle-domains.js";
+import { CCTP_V1, CCTP_V2, cctpV1Burned, cctpV2Burned } from "../src/kit/families/solana-messengers.js";
+import { anchorEvent, atSolana, fieldsOf, solanaWithdrawal } from "../src/kit/families/solana.js";
 import {
   addressOf,
   type Args,
@@ -66,6 +68,21 @@ const v2 = [
   withdrawal(MINTED_V2, (event) => minted(event, decodeLogs(RECEIVED_V2, logsAfter(event))[0]?.args)),
 ];
 
+/** The same on Solana, where the recipient is a token account. V2 has a longer nonce and a finality threshold. */
+const mintedOnSolana = (version: 1 | 2) =>
+  solanaWithdrawal(anchorEvent("MintAndWithdraw"), (fields, { tx, parent, program }) => {
+    const paid = { to: tx.ownerOf(fields.key()), amount: fields.uint(8), token: fields.key() };
+    const receiving = parent?.parent;
+    const own = receiving?.inner.filter((step) => step.program === receiving.program);
+    const message = own?.map((step) => fieldsOf(anchorEvent("MessageReceived"), step)).find(Boolean);
+    if (!message) return { ...paid, from: program };
+    const [domain, nonce] = [message.skip(32).uint(4), message.uint(8)];
+    const body = message.skip(version === 1 ? 32 : 60).hex();
+    const farChain = chainOfDomain(domain);
+    const messageKey = version === 1 ? `${farChain ?? domain}:${nonce}` : undefined;
+    return { ...paid, from: addressOf(bytesAt(body, 100, 32)), farChain, messageKey };
+  });
+
 const V1_MESSENGERS = {
   ethereum: "0xbd3fa81b58ba92a82136038b25adec7066af3155",
   optimism: "0x2b4069517957735be00cee0fadae88a26365528f",
@@ -129,5 +146,7 @@ export default defineBridge({
     at(V1_MINTERS, witness(tokensIn())),
     at(on(V2_CHAINS, "0x28b5a0e9c621a5badaa536219b3a228c8168cf5d"), v2),
     at(on(V2_CHAINS, "0x81d40f21f12a8f0e3252bccb954d722d4c464b64"), witness(RECEIVED_V2)),
+    atSolana(CCTP_V1, cctpV1Burned, mintedOnSolana(1)),
+    atSolana(CCTP_V2, cctpV2Burned, mintedOnSolana(2)),
   ],
 });

@@ -1,5 +1,25 @@
 import type { ChainIds } from "../src/kit/families/contracts.js";
-import { type Args, at, chainById, type ChainKey, defineBridge, deposit, on, withdrawal } from "../src/kit/index.js";
+import { needed } from "../src/kit/families/neighbours.js";
+import {
+  anchorCall,
+  atSolana,
+  Fields,
+  type Instruction,
+  logged,
+  solanaDeposit,
+  solanaWithdrawal,
+} from "../src/kit/families/solana.js";
+import {
+  type Args,
+  at,
+  chainById,
+  type ChainKey,
+  defineBridge,
+  deposit,
+  NATIVE,
+  on,
+  withdrawal,
+} from "../src/kit/index.js";
 
 /** The ids that deBridge made up. The other chains go by their own. */
 // prettier-ignore
@@ -40,6 +60,38 @@ const fulfilled = ({
   messageKey: orderId,
 });
 
+/** One side of an order on Solana. Its numbers are big-endian. */
+const offerIn = (fields: Fields) => ({
+  chain: chainOf(BigInt(fields.hex(32))),
+  token: fields.hex(),
+  amount: BigInt(fields.hex(32)),
+});
+
+const keyOf = (hex: string) => new Fields(Buffer.from(hex.slice(2), "hex")).key();
+
+function createdOnSolana(fields: Fields, call: Instruction) {
+  const [amount, { chain: farChain }, to] = [fields.uint(8), offerIn(fields), fields.hex()];
+  const [from, , token] = call.accounts;
+  return {
+    from,
+    to,
+    token: needed("the mint", token),
+    amount,
+    farChain,
+    messageKey: logged("CreatedOrderId", call)?.hex(32),
+  };
+}
+
+function fulfilledOnSolana(fields: Fields) {
+  const [from, give, take, to] = [fields.skip(8).hex(), offerIn(fields), offerIn(fields), keyOf(fields.hex())];
+  // Before the id come two authorities, and then an optional taker, beneficiary and call.
+  fields.hex();
+  fields.hex();
+  for (const length of [undefined, undefined, 32]) if (fields.uint(1)) fields.hex(length);
+  const token = BigInt(take.token) === 0n ? NATIVE : keyOf(take.token);
+  return { from, to, token, amount: take.amount, farChain: give.chain, messageKey: fields.hex(32) };
+}
+
 // prettier-ignore
 const CHAINS: ChainKey[] = [
   "ethereum", "bsc", "polygon", "arbitrum", "avax", "fantom", "linea", "optimism", "base", "sonic", "plasma",
@@ -66,6 +118,14 @@ export default defineBridge({
         `event FulfilledOrder(${ORDER}, uint256 actualFulfillAmount, address sender, address unlockAuthority)`,
         fulfilled,
       ),
+    ),
+    atSolana(
+      "src5qyZHqTqecJV4aY6Cb6zDZLMDzrDKKezs22MPHr4",
+      ["create_order", "create_order_with_nonce"].map((name) => solanaDeposit(anchorCall(name), createdOnSolana)),
+    ),
+    atSolana(
+      "dst5MGcFPoBeREFAA5E3tU5ij8m5uVYwkzkSAbsLbNo",
+      solanaWithdrawal(anchorCall("fulfill_order"), fulfilledOnSolana),
     ),
   ],
 });

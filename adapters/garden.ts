@@ -1,5 +1,8 @@
+import { needed } from "../src/kit/families/neighbours.js";
+import { anchorCall, atSolana, type Instruction, solanaDeposit, solanaWithdrawal } from "../src/kit/families/solana.js";
+import { tron } from "../src/kit/families/tron.js";
 import { vaults } from "../src/kit/families/wallets.js";
-import { defineBridge } from "../src/kit/index.js";
+import { defineBridge, NATIVE } from "../src/kit/index.js";
 
 /** One hashed time-lock contract for each token. */
 const htlcs = {
@@ -26,7 +29,42 @@ const htlcs = {
   bsc: "0xe74784e5a45528fdecb257477dd6bd31c8ef0761",
   corn: "0xeae7721d779276eb0f5837e2fe260118724a2ba4",
   megaeth: "0x52b4d144059cb17724d352034b15a8eae2f29fa7",
+  tron: tron("TBjXw4bQsoNcKJocqAE37bW7hd6JV993tZ"),
 };
+
+const PAYOUTS = ["redeem", "refund", "instant_refund"].map(anchorCall);
+
+const tokensMoved = ({ moves }: Instruction) =>
+  needed(
+    "the swap's tokens",
+    moves.find(({ token }) => token !== NATIVE),
+  );
+
+/** The program hands lamports over with no instruction, so the balances must tell, give or take rent and a fee. */
+function lamportsPaid({ accounts, tx }: Instruction) {
+  const changes = accounts.map((account) => ({ account, gain: tx.lamportsGained(account) }));
+  changes.sort((a, b) => Number(a.gain - b.gain));
+  const [swap, user] = [needed("the swap", changes[0]), needed("the user", changes.at(-1))];
+  return {
+    token: NATIVE,
+    from: swap.account,
+    to: user.account,
+    amount: user.gain < -swap.gain ? user.gain : -swap.gain,
+  };
+}
+
+const solana = [
+  atSolana(
+    "2bag6xpshpvPe7SJ9nSDLHpxqhEAoHPGpEkjNSv7gxoF",
+    solanaDeposit(anchorCall("initiate"), (_, { moves }) => needed("the swap's lamports", moves.at(-1))),
+    PAYOUTS.map((kind) => solanaWithdrawal(kind, (_, call) => lamportsPaid(call))),
+  ),
+  atSolana(
+    "gdnvdMCHJgnidtU7SL8RkRshHPvDJU1pdfZEpoLvqdU",
+    solanaDeposit(anchorCall("initiate"), (_, call) => tokensMoved(call)),
+    PAYOUTS.map((kind) => solanaWithdrawal(kind, (_, call) => tokensMoved(call))),
+  ),
+];
 
 export default defineBridge({
   id: 49,
@@ -36,5 +74,5 @@ export default defineBridge({
   icon: "protocols:garden",
   protocolId: "4086",
   destinationChain: "bitcoin",
-  watches: vaults(htlcs),
+  watches: [vaults(htlcs), solana],
 });

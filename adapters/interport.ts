@@ -1,4 +1,6 @@
 import { chainOfDomain } from "../src/kit/families/circle-domains.js";
+import { CCIP_ROUTER, ccipSent, CCTP_V1, cctpV1Burned } from "../src/kit/families/solana-messengers.js";
+import { atSolana } from "../src/kit/families/solana.js";
 import {
   addressOf,
   at,
@@ -148,6 +150,13 @@ export default defineBridge({
         "0x674cb5133a2deaa4abe86ed56cb7555960966320",
       ),
       cctpV2,
+    ),
+    // On Solana it has no program, and takes its fee in the same transaction.
+    ["J84sWWdRQBUVfeMBDEyQty2qdSXVL1rm4YQPrc4gwEUt", "GX2BHPzW9P4CcWFyh4QhKw7EAaHwS4mGvpk3vupwMygr"].map(
+      (involving) => [
+        atSolana({ program: CCTP_V1, involving }, cctpV1Burned),
+        atSolana({ program: CCIP_ROUTER, involving }, ccipSent),
+      ],
     ),
   ],
 });

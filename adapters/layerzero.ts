@@ -3,6 +3,15 @@ import { CITREA_USDC, CITREA_USDT, CITREA_WBTC, USDT0 } from "../src/kit/familie
 import { chainOfEndpoint, OFT_RECEIVED, OFT_SENT } from "../src/kit/families/layerzero.js";
 import { type Move, movesBefore } from "../src/kit/families/neighbours.js";
 import {
+  anchorCall,
+  anchorEvent,
+  atSolana,
+  fieldsOf,
+  type Instruction,
+  solanaDeposit,
+  solanaWithdrawal,
+} from "../src/kit/families/solana.js";
+import {
   addressOf,
   ANYWHERE,
   at,
@@ -12,6 +21,7 @@ import {
   defineBridge,
   deposit,
   type Event,
+  NATIVE,
   on,
   withdrawal,
   witness,
@@ -49,6 +59,7 @@ const ENDPOINTS = {
   plume_mainnet: "0xc1b15d3b262beec0e3565c11c9e0f6134bdacb36",
   shimmer_evm: "0x148f693af10ddfae81cddb36f4c93b31a90076e1",
   soneium: "0x4bcb6a963a9563c33569d7a512d35754221f3a19",
+  tron: "0x0af59750d5db5460e5d89e268c474d5f7407c061",
 };
 
 const isCountedElsewhere = ({ chain, emitter }: Event) =>
@@ -83,6 +94,18 @@ const received = withdrawal(OFT_RECEIVED, async (event) => {
   return paid && { ...paid, from: event.emitter, to, farChain: chainOfEndpoint(srcEid), messageKey: guid };
 });
 
+/** On Solana, the program that called the endpoint must announce an amount that it really moved. */
+function announced(name: string, { parent: oft }: Instruction) {
+  const own = oft?.inner.filter(({ program }) => program === oft.program);
+  const fields = own?.map((step) => fieldsOf(anchorEvent(name), step)).find(Boolean);
+  if (!oft || !fields) return undefined;
+  const [messageKey, farChain, amount] = [fields.hex(32), chainOfEndpoint(fields.uint(4)), fields.skip(32).uint(8)];
+  // A sender's fee moves apart from the rest, which the event gives next.
+  const afterFee = name === "OFTSent" ? fields.uint(8) : amount;
+  const move = oft.moves.find((each) => each.token !== NATIVE && [amount, afterFee].includes(each.amount));
+  return move && { ...move, amount, from: move.from ?? oft.program, to: move.to ?? oft.program, farChain, messageKey };
+}
+
 export default defineBridge({
   id: 84,
   name: "layerzero",
@@ -93,5 +116,10 @@ export default defineBridge({
   watches: [
     at(ENDPOINTS, witness(PACKET_SENT), witness(PACKET_DELIVERED)),
     at(on(Object.keys(ENDPOINTS) as ChainKey[], ANYWHERE), sent, received),
+    atSolana(
+      "76y77prsiCMvXMjuoZ5VRrhG5qYBrUMYTE5WgHqgjEn6",
+      solanaDeposit(anchorCall("send"), (_, call) => announced("OFTSent", call)),
+      solanaWithdrawal(anchorCall("clear"), (_, call) => announced("OFTReceived", call)),
+    ),
   ],
 });

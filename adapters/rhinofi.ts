@@ -1,3 +1,4 @@
+import { tron } from "../src/kit/families/tron.js";
 import { at, defineBridge, deposit, NATIVE, on, withdrawal } from "../src/kit/index.js";
 
 const deposits = [
@@ -55,6 +56,7 @@ export default defineBridge({
         ["avax", "mantle", "mode", "blast", "xlayer", "sonic", "zircuit", "ink", "apechain"],
         "0x5e023c31e1d3dcd08a1b3e8c96f6ef8aa8fcacd1",
       ),
+      tron: tron("TT3kgJohTQJNKDUWwTxtRDMHNNWNvNG3i4"),
       taiko: "0x1df2de291f909baa50c1456c87c71edf9fb199d5",
       cronos_zkevm: "0xdd6a084b563731be8ed039df29fa73bebdaaea2c",
     },

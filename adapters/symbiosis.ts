@@ -78,6 +78,7 @@ export default defineBridge({
         era: "0x4f5456d4d0764473dfca1ffbb8524c151c4f19b9",
         arbitrum: "0x01a3c8e513b758ebb011f7afaf6c37616c9c24d9",
         base: "0xee981b2459331ad268cc63ce6167b446af4161f8",
+        tron: "0xd83b5752b42856a08087748de6095af0be52d299",
         metis: "0xd8db4fb1fef63045a443202d506bcf30ef404160",
         ftn: "0x318c2b9a03c37702742c3d40c72e4056e430135a",
         zeta: "0x8a7f930003bedd63a1ebd99c5917fd6ae7e3dedf",

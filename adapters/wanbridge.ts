@@ -1,3 +1,4 @@
+import { tron } from "../src/kit/families/tron.js";
 import { at, defineBridge, deposit, type Event, on, withdrawal } from "../src/kit/index.js";
 
 type Moved = Event<{ tokenAccount: string; value: bigint; userAccount: string }>;
@@ -68,6 +69,7 @@ export default defineBridge({
       op_bnb: "0xd6b24d0867753082e40778addb13e462a02689de",
       era: "0x102f0ce7a439d51247167d6233a0a44c3f8389a1",
       polygon_zkevm: "0xb13afe3e965dcd483022b1cc3adf03eea039a754",
+      tron: tron("TZ9grqg3LwBKiddGra3WGHPdddJz3tow8N"),
       energi: "0xbe5187c2a7eb776c1caeed2c37e7599fb05000d3",
     },
     cross,

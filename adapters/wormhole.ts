@@ -1,5 +1,6 @@
 import { type ChainIds } from "../src/kit/families/contracts.js";
 import { logsAround, movesBefore, movesIn, needed, previous, UNWRAPPED } from "../src/kit/families/neighbours.js";
+import { wormholeOnSolana, wormholeOnSui } from "../src/kit/families/wormhole.js";
 import {
   addressOf,
   at,
@@ -47,6 +48,8 @@ const CHAINS: ChainIds = {
   28: "xpla", 36: "blast", 37: "xlayer", 39: "berachain", 44: "unichain", 45: "wc", 46: "ink", 64: "megaeth", 67: "0g",
   3104: "wormchain",
 };
+
+const chainOf = (id: number | bigint) => CHAINS[String(id)];
 
 const REDEEMED =
   "event TransferRedeemed(uint16 indexed emitterChainId, bytes32 indexed emitterAddress, uint64 indexed sequence)";
@@ -132,8 +135,12 @@ export default defineBridge({
   url: "https://portalbridge.com/",
   icon: "icons:wormhole",
   protocolId: "1541",
-  watches: DEPLOYMENTS.map(([chain, id, core, bridge]) => [
-    at({ [chain]: core }, published(id, bridge)),
-    at({ [chain]: bridge }, redeemed, released, { ...unwrapped, party: "owner" }),
-  ]),
+  watches: [
+    DEPLOYMENTS.map(([chain, id, core, bridge]) => [
+      at({ [chain]: core }, published(id, bridge)),
+      at({ [chain]: bridge }, redeemed, released, { ...unwrapped, party: "owner" }),
+    ]),
+    wormholeOnSolana(chainOf),
+    wormholeOnSui(chainOf),
+  ],
 });

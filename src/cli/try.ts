@@ -29,8 +29,10 @@ function sampleOf({ blocks, from, to, tx }: Options): Sample {
   if (tx !== undefined) {
     // People paste an explorer's link as often as the hash.
     const [, digits] = /(?:^|\/)(?:0x)?([\da-f]{64})(?:$|[/#?])/.exec(tx.trim().toLowerCase()) ?? [];
-    if (!digits) throw new InputError("--tx takes a transaction's hash: 0x and 64 hex digits.");
-    return { tx: `0x${digits}` };
+    if (digits) return { tx: `0x${digits}` };
+    const [, base58] = /(?:^|\/)([1-9A-HJ-NP-Za-km-z]{40,88})(?:$|[/#?])/.exec(tx.trim()) ?? [];
+    if (base58) return { tx: base58 };
+    throw new InputError("--tx takes a transaction's hash: 0x and 64 hex digits, or base58 on Solana and Sui.");
   }
   if (blocks === 0) throw new InputError("--blocks must be at least 1.");
   if (blocks !== undefined) return { blocks };

@@ -115,7 +115,7 @@ export class Ingest {
 
   /** If the chain no longer has `anchor`, rewinds the stream to below the fork and throws an `outdated` fault. */
   async checkFork(tip: Tip, anchor = this.anchor(tip)): Promise<void> {
-    if (!anchor) return;
+    if (!anchor || this.reader.neverForks) return;
     const isHead = anchor.position === tip.head.position && anchor.fingerprint === fingerprintOf(tip.head.hash);
     if (isHead || (await this.#stands(anchor))) return;
 

@@ -1,6 +1,6 @@
 import { eventCodec } from "../kit/abi.js";
 import type { Bridge } from "../kit/bridge.js";
-import type { Watch } from "../kit/watches.js";
+import { originOfEvents, type Watch } from "../kit/watches.js";
 import { groupBy, unique } from "../model/collections.js";
 import { counted, oneLine } from "../model/text.js";
 import { originOfCoins } from "../sources/evm/explorer.js";
@@ -62,6 +62,7 @@ function oddTransfers(transfers: readonly TriedTransfer[]): string[] {
 /** What a person calls a watch, and the origins that its finds have. */
 function traceOf(watch: Watch): { name: string; origins: number[] } | undefined {
   if (watch.kind === "transactions") return { name: "plain transfers of the coin", origins: [originOfCoins(watch)] };
+  if (watch.kind === "events") return { name: watch.name, origins: [originOfEvents(watch)] };
   if (watch.kind !== "logs" || watch.rule.isWitness) return undefined;
   const { abi, party } = watch.rule;
   const name = party ? `tokens ${party === "to" ? "in" : "out"}` : eventCodec(abi).name;

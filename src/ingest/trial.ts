@@ -69,7 +69,8 @@ export class Trials {
     try {
       const reader = await this.#sources.of(chain.key).open(bridge);
       const range = await this.#rangeOf(sample, chain, reader.source ?? this.#sources.of(chain.key));
-      const wanted = ({ txHash }: Place) => !("tx" in sample) || txHash.toLowerCase() === sample.tx;
+      const wanted = ({ txHash }: Place) =>
+        !("tx" in sample) || [txHash, txHash.toLowerCase(), `0x${txHash.toLowerCase()}`].includes(sample.tx);
       if (range) await read(reader, range, wanted, trial);
     } catch (error) {
       trial.error = explain(error);
@@ -80,7 +81,10 @@ export class Trials {
 
   async #rangeOf(sample: Sample, chain: Chain, source: Source): Promise<Range | undefined> {
     if ("tx" in sample) {
-      const block = await blockOfTransaction(chain, this.#sources.endpointsOf(chain), sample.tx);
+      if (chain.family === "evm" && !sample.tx.startsWith("0x")) return undefined;
+      const block = await (chain.family === "evm"
+        ? blockOfTransaction(chain, this.#sources.endpointsOf(chain), sample.tx)
+        : this.#sources.of(chain.key).locate?.(sample.tx));
       return block === undefined ? undefined : { from: block, to: block };
     }
     const { head } = await source.tip();

@@ -1,7 +1,7 @@
 import type { ChainKey } from "../model/chains.js";
 import { ensure, unique } from "../model/collections.js";
 import type { Mapped, Rule } from "./rules.js";
-import { flatten, type Watch, type Watches } from "./watches.js";
+import { type EventWatch, flatten, type Watch, type Watches } from "./watches.js";
 
 export interface BridgeFacts {
   /** DefiLlama's number for the bridge. */
@@ -35,20 +35,20 @@ export interface Bridge extends BridgeFacts {
 function towards(farChain: ChainKey, watches: readonly Watch[]): Watch[] {
   const fill = (mapped: Mapped): Mapped =>
     mapped && [mapped].flat().map((movement) => ({ ...movement, farChain: movement.farChain ?? farChain }));
-  const wrap = (rule: Rule): Rule => ({
+  const wrap = <R extends Rule | EventWatch>(rule: R): R => ({
     ...rule,
-    map(event) {
+    map(event: never) {
       const mapped = rule.map(event);
       return mapped instanceof Promise ? mapped.then(fill) : fill(mapped);
     },
   });
   // A rule that is placed twice must stay one rule, or its transfers would count twice.
   const wrapped = new Map<Rule, Rule>();
-  return watches.map((watch) =>
-    watch.kind === "logs" && watch.chain !== farChain
-      ? { ...watch, rule: ensure(wrapped, watch.rule, () => wrap(watch.rule)) }
-      : watch,
-  );
+  return watches.map((watch) => {
+    if (watch.chain === farChain) return watch;
+    if (watch.kind === "events") return wrap(watch);
+    return watch.kind === "logs" ? { ...watch, rule: ensure(wrapped, watch.rule, () => wrap(watch.rule)) } : watch;
+  });
 }
 
 export function defineBridge(facts: BridgeFacts): Bridge {

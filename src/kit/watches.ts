@@ -1,4 +1,5 @@
-import type { ChainKey } from "../model/chains.js";
+import { crc32 } from "node:zlib";
+import type { ChainKey, Family } from "../model/chains.js";
 import type { Mapped, Movement, Rule, Transaction } from "./rules.js";
 
 /** A rule, placed at one address. */
@@ -42,8 +43,30 @@ export interface DeferredWatch {
   build: (node: Node) => Promise<Watches>;
 }
 
+/** A rule for a chain that has no EVM logs. Its family's kit says what an event is. */
+export interface EventRule {
+  name: string;
+  isDeposit: boolean;
+  selects: (event: never) => boolean;
+  map: (event: never) => Mapped | Promise<Mapped>;
+}
+
+/** Such a rule, placed at what its source can list: a contract, an account, a module or a port. */
+export interface EventWatch extends EventRule {
+  kind: "events";
+  family: Family;
+  chain: ChainKey;
+  target: string;
+}
+
+export const eventsAt = (family: Family, chain: ChainKey, target: string, rules: readonly EventRule[]): EventWatch[] =>
+  rules.map((rule) => ({ kind: "events", family, chain, target, ...rule }));
+
+/** The number by which stored rows remember the watch that found them. */
+export const originOfEvents = ({ target, name }: EventWatch): number => crc32(`${target} ${name}`) | 0;
+
 /** One thing to look for on one chain. */
-export type Watch = LogWatch | TransactionWatch | FunctionWatch | DeferredWatch;
+export type Watch = LogWatch | EventWatch | TransactionWatch | FunctionWatch | DeferredWatch;
 
 /** Watches, nested as deep as is handy. */
 export type Watches = Watch | readonly Watches[];

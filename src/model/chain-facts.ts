@@ -7,6 +7,9 @@ export interface ChainFacts {
   shutDown?: string;
   /** Blocks to finality, for endpoints that lack the `finalized` tag. */
   finalityDepth?: number;
+  /** How the nodes of a chain without a chain id name it: a passphrase, a genesis hash or the like. */
+  network?: string;
+  publicEndpoints?: readonly string[];
 }
 
 /** Every chain, by family and by DefiLlama's key. */
@@ -327,15 +330,21 @@ export const CHAIN_FACTS = {
   },
   solana: {
     eclipse: {},
-    solana: {},
+    solana: {
+      network: "5eykt4UsFv8P8NJdTREpY1vzqKqZKvdpKuc147dw2N9d",
+      publicEndpoints: ["https://api.mainnet-beta.solana.com"],
+    },
   },
   stellar: {
-    stellar: {},
+    stellar: {
+      network: "Public Global Stellar Network ; September 2015",
+      publicEndpoints: ["https://mainnet.sorobanrpc.com"],
+    },
   },
   sui: {
-    sui: {},
+    sui: { network: "35834a8a", publicEndpoints: ["https://graphql.mainnet.sui.io/graphql"] },
   },
   tron: {
-    tron: {},
+    tron: { chainId: 728126428, finalityDepth: 20, publicEndpoints: ["https://api.trongrid.io/jsonrpc"] },
   },
 } as const satisfies Record<string, Record<string, ChainFacts>>;

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { CHAIN_FACTS, type ChainFacts } from "./chain-facts.js";
+import { COSMOS_NETWORKS } from "./cosmos-networks.js";
 
 // Data files only: the SDK's code is slow to load and keeps a process alive through SIGTERM.
 const require = createRequire(import.meta.url);
@@ -19,6 +20,7 @@ export interface Chain {
   aliases: readonly string[];
   family: Family;
   chainId?: number;
+  network?: string;
   shutDown?: string;
   finalityDepth: number;
   publicEndpoints: readonly string[];
@@ -28,15 +30,17 @@ const titleOf = (key: string) => key.replaceAll("_", " ").replace(/\b\w/g, (lett
 
 function describe(key: string, family: Family, facts: ChainFacts): Chain {
   const listed = family === "evm" ? providers[key] : undefined;
+  const [network, ...cosmosEndpoints] = COSMOS_NETWORKS[key] ?? [];
   return {
     key,
     family,
     name: labels[key] ?? titleOf(key),
     aliases: [],
     chainId: listed?.chainId,
+    network,
     finalityDepth: 256,
     // Where the SDK has another id under this key, its endpoints are another chain's too.
-    publicEndpoints: facts.chainId === undefined ? (listed?.rpc ?? []) : [],
+    publicEndpoints: facts.chainId === undefined ? (listed?.rpc ?? cosmosEndpoints) : [],
     ...facts,
   };
 }

@@ -1,4 +1,4 @@
-interface TokenFacts {
+export interface TokenFacts {
   /** The coin whose price stands in for the token's own. */
   priceKey?: string;
   /** Where amounts are not in the token's own decimals, as in Stargate's V1 pools. */
@@ -97,9 +97,6 @@ export const TOKEN_FACTS: Partial<Record<string, Partial<Record<string, TokenFac
     "0xecc5f868add75f4ff9fd00bbbde12c35ba2c9c89": { priceKey: "coingecko:bob-3", decimals: 8 },
     "0xdb95092c454235e7e666c4e226dbbbcdeb499d25": { priceKey: "coingecko:openchat", decimals: 8 },
     "0x86856814e74456893cfc8946bedcbb472b5fa856": { priceKey: "coingecko:gold-dao", decimals: 8 },
-  },
-  tron: {
-    "0xa614f803b6fd780986a42c78ec9c7f77e6ded13c": { priceKey: "tron:TR7NHqjeKQxGTCi8q8ZY4pL8otSzgjLj6t" },
   },
   citrea: {
     "0x0000000000000000000000000000000000000000": { priceKey: "coingecko:bitcoin", decimals: 18 },

@@ -3,22 +3,23 @@ import { HOUR, MINUTE, now } from "../model/time.js";
 import { perUnitOf, type Price } from "../model/value.js";
 import type { Source, TokenDetails } from "../sources/source.js";
 import type { HourlyQuote } from "../store/prices.js";
+import { factsOf } from "./chain-tokens.js";
 import { type Coins, SEARCH_WIDTH } from "./coins.js";
-import { BLOCKLIST, TOKEN_FACTS } from "./token-facts.js";
+import { BLOCKLIST } from "./token-facts.js";
 
 const LEAST_CONFIDENCE = 0.5;
 /** The service caches its replies, misses too, for an hour. */
 const CACHED_SECONDS = HOUR + 10 * MINUTE;
 
 export const priceKeyOf = (chain: string, token: string): string =>
-  TOKEN_FACTS[chain]?.[token]?.priceKey ?? `${chain}:${token}`;
+  factsOf(chain, token)?.priceKey ?? `${chain}:${token}`;
 
 /** Asks the chain, then the price service. Decimals are those of the token that moved, never of its stand-in. */
 export async function describeToken(chain: string, token: string, source: Source, coins: Coins): Promise<TokenDetails> {
   const priceKey = priceKeyOf(chain, token);
   const [onChain] = await Promise.allSettled([source.describe(token)]);
   let { symbol, decimals } = onChain.status === "fulfilled" ? onChain.value : {};
-  decimals = TOKEN_FACTS[chain]?.[token]?.decimals ?? decimals;
+  decimals = factsOf(chain, token)?.decimals ?? decimals;
   if (!symbol || decimals === undefined) {
     const listed = await coins.describe(priceKey);
     symbol ||= listed.symbol;

@@ -40,8 +40,11 @@ function checkWatches({ name, watches, destinationChain, firstBlocks = {} }: Bri
   [destinationChain ?? [], Object.keys(firstBlocks)].flat().forEach(checkChain);
   for (const watch of watches) {
     checkChain(watch.chain);
+    const family = findChain(watch.chain)?.family;
+    if (watch.kind === "events" && family !== watch.family)
+      throw new Error(`${watch.chain} is not a ${watch.family} chain`);
     if (watch.kind !== "logs" && watch.kind !== "transactions") continue;
-    if (findChain(watch.chain)?.family !== "evm") throw new Error(`${watch.chain} is not an EVM chain`);
+    if (family !== "evm" && family !== "tron") throw new Error(`${watch.chain} is not an EVM chain`);
     if (watch.address !== undefined && !/^0x[0-9a-f]{40}$/.test(watch.address)) {
       throw new Error(`"${watch.address}" on ${watch.chain} is not an address: 0x and 40 hex digits`);
     }

@@ -21,6 +21,9 @@ export function guardUrl(url: string): void {
   }
 }
 
+/** Keeps a key that travels in a header out of all that `redact` returns. */
+export const guard = (secret: string): void => void secrets.add(secret);
+
 export function redact(text: string): string {
   let safe = text.replace(/\b[a-z]+:\/\/[^\s"'<>]+/gi, (url) => (URL.canParse(url) ? siteOf(url) : "…"));
   for (const secret of secrets) safe = safe.replaceAll(secret, "…");

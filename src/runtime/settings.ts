@@ -20,6 +20,8 @@ const schema = z.object({
   ETHERSCAN_API: httpUrl.default("https://api.etherscan.io/v2/api"),
   ETHERSCAN_API_KEY: z.string().optional(),
   ETHERSCAN_CALLS_PER_SECOND: z.coerce.number({ error: "must be a number" }).positive("must be above zero").default(3),
+  STELLAR_HORIZON: urls.optional(),
+  TRONGRID_API_KEY: z.string().optional(),
   BRIDGES_DIR: z.string().optional(),
   PORT: port.default(3000),
   HOST: z.string().default("127.0.0.1"),

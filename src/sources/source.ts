@@ -18,6 +18,8 @@ export interface Reader {
   readonly origins: ReadonlySet<number>;
   /** The chain as this stream sees it, where it cannot read up to the chain's own tip. */
   readonly source?: Source;
+  /** Its chain replaces no block, so old ones need not be looked up again, and may have been pruned. */
+  readonly neverForks?: boolean;
   /** Reads the range, or a first part of it where the whole would take too much time or memory. */
   read(range: Range, errand: Errand): Promise<Reading>;
   /** Lets it share calls with the chain's other followers, until the function that it returns is called. */

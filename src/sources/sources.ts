@@ -8,7 +8,11 @@ import type { Meter, Setup, Source } from "./source.js";
 
 /** The sources beside the EVM's. Each is loaded on first use, so that no other process pays for its libraries. */
 const FAMILIES: { [F in Family]?: (setup: Setup) => Promise<Source> } = {
-  // family: async (setup) => new (await import("./family/source.js")).FamilySource(setup),
+  cosmos: async (setup) => new (await import("./cosmos/source.js")).CosmosSource(setup),
+  solana: async (setup) => new (await import("./solana/source.js")).SolanaSource(setup),
+  stellar: async (setup) => new (await import("./stellar/source.js")).StellarSource(setup),
+  sui: async (setup) => new (await import("./sui/source.js")).SuiSource(setup),
+  tron: async (setup) => new (await import("./tron/source.js")).TronSource(setup),
 };
 
 function onFirstUse(load: () => Promise<Source>): Source {

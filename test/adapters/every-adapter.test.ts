@@ -5,7 +5,7 @@ import { keccak256 } from "ethers/crypto";
 import { solidityPacked } from "ethers/hash";
 import { concat, dataLength, toBeHex } from "ethers/utils";
 import { eventCodec } from "../../src/kit/abi.js";
-import { at, deposit, encodeCall, ERC20_TRANSFER, NATIVE } from "../../src/kit/index.js";
+import { at, deposit, encodeCall, ERC20_TRANSFER, NATIVE, originOfEvents } from "../../src/kit/index.js";
 import { findChain } from "../../src/model/chains.js";
 import { groupBy } from "../../src/model/collections.js";
 import { loadRegistry } from "../../src/registry/registry.js";
@@ -95,6 +95,12 @@ describe.each(bridges.map((bridge) => [bridge.name, bridge]))("%s", (name, bridg
 
     const addresses = bridge.watches.flatMap((watch) => [watch.address ?? [], watch.rule?.emitters ?? []].flat());
     expect(addresses.filter((each) => !/^0x[0-9a-f]{40}$/i.test(each) || each === NATIVE)).toEqual([]);
+  });
+
+  test("places its other rules on chains of their family, each under an origin of its own", () => {
+    const watches = bridge.watches.filter(({ kind }) => kind === "events");
+    expect(watches.filter(({ chain, family }) => findChain(chain).family !== family)).toEqual([]);
+    expect(new Set(watches.map((watch) => `${watch.chain} ${originOfEvents(watch)}`)).size).toBe(watches.length);
   });
 
   test("has rules that each fire, at each address, on an event encoded from their ABI", async () => {

@@ -4,6 +4,7 @@ import type { Chain } from "../../model/chains.js";
 import type { Mark, Tip } from "../../model/stream.js";
 import { NATIVE } from "../../model/transfer.js";
 import { batched } from "../../runtime/async.js";
+import type { Dialect } from "../rpc/dialect.js";
 import { Pool } from "../rpc/pool.js";
 import type { Errand, Meter, Reader, Source, TokenDetails } from "../source.js";
 import { fetchMarks, vetEndpoint } from "./blocks.js";
@@ -32,8 +33,8 @@ export class EvmSource implements Source {
   readonly #tips: Tips;
   readonly #access: ChainAccess;
 
-  constructor(chain: Chain, endpoints: readonly string[], meter: Meter, explorer?: Explorer) {
-    const pool = new Pool(chain, endpoints, meter, (line) => vetEndpoint(chain, line));
+  constructor(chain: Chain, endpoints: readonly string[], meter: Meter, explorer?: Explorer, dialect?: Dialect) {
+    const pool = new Pool(chain, endpoints, meter, (line) => vetEndpoint(chain, line), dialect);
     this.#tips = new Tips(chain, pool);
     const scanner = new Scanner(pool, new Pages(pool, this.#tips));
     const marks = (urgent: boolean) => batched((blocks: number[]) => fetchMarks(pool, blocks, { urgent }));

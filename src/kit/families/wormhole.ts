@@ -1,0 +1,122 @@
+import { NATIVE } from "../../model/transfer.js";
+import type { Movement } from "../rules.js";
+import { addressOf, bytesAt } from "../values.js";
+import { needed } from "./neighbours.js";
+import { atSolana, Fields, type Instruction, solanaDeposit, solanaWithdrawal, tagged } from "./solana.js";
+import { atSui, coinOf, type MoveCall, suiDeposit, type SuiEvent, suiWithdrawal } from "./sui.js";
+
+// Wormhole's token bridge where it is not an EVM contract.
+
+type ChainOf = (id: number | bigint) => string | undefined;
+
+const SOLANA = { id: 1, core: "worm2ZoG2kUd4vFXhvjh93UUH596ayRfgQ2MgjNMTth" };
+/** Where an account that holds a signed message has its sequence, followed by its emitter's chain. */
+const POSTED_SEQUENCE_AT = 49;
+
+/** Beside the tokens go lamports for the message's fee and rent. */
+const tokensMoved = ({ moves }: Instruction) => moves.filter(({ token }) => token !== NATIVE);
+
+export function wormholeOnSolana(chainOf: ChainOf) {
+  const sent = (name: string, tag: number, before: number) =>
+    solanaDeposit(tagged(name, tag), (fields, call) => {
+      const { from, token, amount } = needed("the payment to the token bridge", tokensMoved(call)[0]);
+      const [to, farChain] = [addressOf(fields.skip(before).hex(32)), chainOf(fields.uint(2))];
+      const lines = call.inner.flatMap(({ program, logs }) => (program === SOLANA.core ? logs : []));
+      const [, sequence] = /^Program log: Sequence: (\d+)$/m.exec(lines.join("\n")) ?? [];
+      return { from, to, token, amount, farChain, messageKey: sequence && `${SOLANA.id}/${sequence}` };
+    });
+  const redeemed = (name: string, tag: number) =>
+    solanaWithdrawal(tagged(name, tag), async (_, call) => {
+      // A relayer's fee goes out in the same way.
+      const [paid] = tokensMoved(call).sort((a, b) => Number(b.amount - a.amount));
+      const movement = { ...needed("the token bridge's payout", paid), from: call.program };
+      const message = await call.tx.dataOf(call.accounts[2] ?? "");
+      if (!message) return movement;
+      const fields = new Fields(message, POSTED_SEQUENCE_AT);
+      const [sequence, origin] = [fields.uint(8), fields.uint(2)];
+      return { ...movement, farChain: chainOf(origin), messageKey: `${origin}/${sequence}` };
+    });
+  // Before the recipient come a nonce, the amount and, without a payload, a relayer's fee.
+  return atSolana(
+    "wormDTUJ6AWPNvk59vGQbDvGJmqbDTdgWgAqcLBCgUb",
+    [sent("TransferWrapped", 4, 20), sent("TransferNative", 5, 20)],
+    [sent("TransferWrappedWithPayload", 11, 12), sent("TransferNativeWithPayload", 12, 12)],
+    [redeemed("CompleteNative", 2), redeemed("CompleteWrapped", 3)],
+    [redeemed("CompleteNativeWithPayload", 9), redeemed("CompleteWrappedWithPayload", 10)],
+  );
+}
+
+const SUI = {
+  id: 21,
+  core: "0x5306f64e312b581766351c07af79c72fcb1cd25147157fdc2f8ad76de9a3fb6a",
+  bridge: "0x26efee2b51c911237888e5dc6702868abca3c7ac12c53f76ef8eba0697695e3d",
+  emitter: "0xccceeb29348f71bdd22ffef43a2a19c1f5b5e17c5cca5411529120182672ade5",
+};
+const SENDERS = ["transfer_tokens::transfer_tokens", "transfer_tokens_with_payload::transfer_tokens_with_payload"];
+const REDEEMERS = ["complete_transfer::authorize_transfer", "complete_transfer_with_payload::authorize_transfer"];
+
+const hexOf = (base64: string) => `0x${Buffer.from(base64, "base64").toString("hex")}`;
+
+const bridgeCalls = async (event: SuiEvent, names: readonly string[]) =>
+  (await event.calls()).filter(({ target }) => names.some((name) => target === `${SUI.bridge}::${name}`));
+
+/** The message whose result a call takes as its second argument, if `target` made that result. */
+function handedOn(call: MoveCall | undefined, target: string): MoveCall | undefined {
+  const argument = call?.args[1];
+  return argument && "target" in argument && argument.target === target ? argument : undefined;
+}
+
+/** The body of the signed message that went through both checks to this call. */
+function bodyFor(call: MoveCall): string | undefined {
+  const checked = handedOn(call, `${SUI.bridge}::vaa::verify_only_once`);
+  const input = handedOn(checked, `${SUI.core}::vaa::parse_and_verify`)?.args[1];
+  if (!Buffer.isBuffer(input)) return undefined;
+  // BCS puts the length first, seven bits to a byte.
+  const vaa = `0x${input.toString("hex", 1 + input.findIndex((byte) => byte < 128))}`;
+  return bytesAt(vaa, 6 + 66 * Number(bytesAt(vaa, 5, 1)));
+}
+
+/** Messages give the token as on its home chain, and at most 8 decimals. The call names the coin. */
+async function moved(event: SuiEvent, call: MoveCall, payload: string): Promise<Movement> {
+  const token = coinOf(needed("the coin", call.types[0]));
+  const decimals = needed("the coin's decimals", await event.decimalsOf(token));
+  const amount = BigInt(bytesAt(payload, 1, 32)) * 10n ** BigInt(Math.max(0, decimals - 8));
+  return { token, amount };
+}
+
+type Published = SuiEvent<{ sender: string; sequence: string; payload: string }>;
+type Redeemed = SuiEvent<{ emitter_chain: number; sequence: string }>;
+
+const isTransfer = ({ json }: Published) => json.sender === SUI.emitter && /^0x0[13]/.test(hexOf(json.payload));
+
+export function wormholeOnSui(chainOf: ChainOf) {
+  const published = suiDeposit("WormholeMessage", async (event: Published) => {
+    if (!isTransfer(event)) return undefined;
+    const [calls, transfers] = [await bridgeCalls(event, SENDERS), (event.siblings as Published[]).filter(isTransfer)];
+    const call = needed("the call", calls.length === transfers.length ? calls[transfers.indexOf(event)] : undefined);
+    const payload = hexOf(event.json.payload);
+    return {
+      ...(await moved(event, call, payload)),
+      from: event.sender,
+      to: addressOf(bytesAt(payload, 67, 32)),
+      farChain: chainOf(Number(bytesAt(payload, 99, 2))),
+      messageKey: `${SUI.id}/${event.json.sequence}`,
+    };
+  });
+  const redeemed = suiWithdrawal("TransferRedeemed", async (event: Redeemed) => {
+    const messageKey = `${event.json.emitter_chain}/${event.json.sequence}`;
+    const keyOf = (body: string) => `${Number(bytesAt(body, 8, 2))}/${BigInt(bytesAt(body, 42, 8))}`;
+    const redemptions = (await bridgeCalls(event, REDEEMERS)).map((call) => ({ call, body: bodyFor(call) }));
+    const own = redemptions.find(({ body }) => body && keyOf(body) === messageKey);
+    const payload = bytesAt(needed("the signed message", own?.body), 51);
+    const paid = await moved(event, needed("the call", own?.call), payload);
+    return {
+      ...paid,
+      from: SUI.bridge,
+      to: bytesAt(payload, 67, 32),
+      farChain: chainOf(event.json.emitter_chain),
+      messageKey,
+    };
+  });
+  return [atSui(`${SUI.core}::publish_message`, published), atSui(`${SUI.bridge}::complete_transfer`, redeemed)];
+}
