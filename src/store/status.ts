@@ -52,13 +52,13 @@ interface StatusRow extends Omit<
 
 const STALLED_AFTER = 2 * MINUTE;
 /** A follower of a quiet stream writes only now and then, and a fast chain moves on meanwhile. */
-const NEAR_HEAD_BLOCKS = 32;
+const NEAR_HEAD: Record<Unit, number> = { block: 32, second: 4 * MINUTE };
 
 function stateOf(row: StatusRow, lagBlocks: number | null, advancedAt: number | null): State {
   if (row.pause) return "paused";
   if (row.failingSince !== null) return "failing";
   if (!row.isFollowed) return "idle";
-  const isBehind = lagBlocks === null || lagBlocks > NEAR_HEAD_BLOCKS;
+  const isBehind = lagBlocks === null || lagBlocks > NEAR_HEAD[row.unit];
   const activeAt = isBehind ? advancedAt : Math.max(row.polledAt ?? 0, advancedAt ?? 0);
   if (now() - (activeAt ?? 0) > STALLED_AFTER) return "stalled";
   return isBehind ? "catching-up" : "following";

@@ -196,7 +196,7 @@ describe("/health/dependencies", () => {
       ETHEREUM_RPC: `${provider.url}/${KEY}`,
       COINS_API: `http://127.0.0.1:${await freePort()}/${KEY}`,
     };
-    const api = await install([{ time: NOW }, { time: NOW, chain: "tron" }], environment);
+    const api = await install([{ time: NOW }, { time: NOW, chain: "botanix" }], environment);
     useRealTime();
     const report = await api.get("/health/dependencies");
     expect(report).toMatchObject({
@@ -204,7 +204,7 @@ describe("/health/dependencies", () => {
       prices: { status: "down" },
       chains: {
         ethereum: { status: "down" },
-        tron: { status: "degraded", detail: "It has no endpoint. Set TRON_RPC." },
+        botanix: { status: "degraded", detail: "It has no endpoint. Set BOTANIX_RPC." },
       },
     });
     expect(JSON.stringify(report)).not.toContain(KEY);

@@ -68,7 +68,8 @@ test("any rows come back as written, and totals equal their sums after writes, a
         })),
       );
       expect(await totalsHold(sql, stream.id, hours)).toBe(true);
-      const [{ transfers: count }] = await sql`select transfer_count::int as transfers from bridges.streams where id = ${stream.id}`;
+      const [{ transfers: count }] =
+        await sql`select transfer_count::int as transfers from bridges.streams where id = ${stream.id}`;
       expect(count).toBe(transfers.reduce((sum, { countsAs }) => sum + countsAs, 0));
     };
 

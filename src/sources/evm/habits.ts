@@ -8,6 +8,8 @@ import { askWithHeader } from "./proof.js";
 
 const SAMPLE_OFFSETS = [0, 1, 2, 4, 16, 64];
 const PROOFS = 3;
+/** This far past a block whose logs are gone, a sample that shows nothing either way is not trusted. */
+const SUSPECT_BLOCKS = 10_000;
 
 /** Chains that keep no blooms fill them with zeros or with ones. */
 function showsLogs(outcome: unknown): boolean {
@@ -32,6 +34,7 @@ export class Habits {
   #largestReply = 0;
   #shortReply = 0;
   #hasLogsFrom = Infinity;
+  #lacksLogsAt = -Infinity;
 
   /** Whether a reply may have been cut off without a word. Only one smaller than an earlier reply cannot be. */
   mayBeCapped(logs: readonly FetchedLog[], range: Range): boolean {
@@ -59,10 +62,11 @@ export class Habits {
       if (!Array.isArray(logs)) return this.#saw(0, range.from);
       if (logs.length > 0) return this.#saw(logs.length, range.from);
     }
-    if (busy.length > 0) {
+    this.#lacksLogsAt = Math.max(this.#lacksLogsAt, ...busy);
+    if (range.from <= this.#lacksLogsAt + SUSPECT_BLOCKS) {
       throw line.endpoint.refusal(
         "pruned",
-        `it has no logs for block ${busy.join(", ")}, though the header shows some`,
+        `it has no logs for block ${this.#lacksLogsAt}, though the header shows some`,
       );
     }
   }
