@@ -84,9 +84,13 @@ describeRecorded("Stellar RPC, Horizon, Solana, Sui, Tron and IBC each", () => {
         return map(event);
       };
       const watches = bridge.watches.map((watch) =>
+<<<<<<< HEAD
         watch.rule
           ? { ...watch, rule: { ...watch.rule, map: failingOnce(watch.rule.map) } }
           : { ...watch, map: failingOnce(watch.map) },
+=======
+        watch.rule ? { ...watch, rule: { ...watch.rule, map: failingOnce(watch.rule.map) } } : { ...watch, map: failingOnce(watch.map) },
+>>>>>>> chains
       );
       const { transfers, quarantined } = await readAll(sourceOf(node), defineBridge({ ...bridge, watches }), RANGE);
       expect(quarantined).toMatchObject([{ position: RANGE.from, error: "no such token", raw: expect.any(Object) }]);

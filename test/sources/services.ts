@@ -25,6 +25,7 @@ export const stellarRpc: Service = {
     if (method === "simulateTransaction") {
       const [call] = TransactionBuilder.fromXDR(params.transaction, PASSPHRASE).operations;
       const isSymbol = String(call.func.invokeContract().functionName()) === "symbol";
+<<<<<<< HEAD
       return {
         results: [{ xdr: (isSymbol ? nativeToScVal("TEST") : nativeToScVal(7, { type: "u32" })).toXDR("base64") }],
       };
@@ -32,13 +33,23 @@ export const stellarRpc: Service = {
     const { cursor, limit } = params.pagination;
     if (cursor && (params.startLedger || params.endLedger))
       complain(-32602, "ledger ranges and cursor cannot both be set");
+=======
+      return { results: [{ xdr: (isSymbol ? nativeToScVal("TEST") : nativeToScVal(7, { type: "u32" })).toXDR("base64") }] };
+    }
+    const { cursor, limit } = params.pagination;
+    if (cursor && (params.startLedger || params.endLedger)) complain(-32602, "ledger ranges and cursor cannot both be set");
+>>>>>>> chains
     const start = cursor ? Number(BigInt(cursor.split("-")[0]) >> 32n) : params.startLedger;
     const isHeld = oldest <= start && start <= head;
     if (method === "getLedgers") {
       const words = `between the oldest ledger: ${oldest} and the latest ledger: ${head} for this rpc instance`;
+<<<<<<< HEAD
       return isHeld
         ? { ledgers: [{ ledgerCloseTime: `${timeOf(start)}` }] }
         : complain(-32600, `start ledger must be ${words}`);
+=======
+      return isHeld ? { ledgers: [{ ledgerCloseTime: `${timeOf(start)}` }] } : complain(-32600, `start ledger must be ${words}`);
+>>>>>>> chains
     }
     if (!isHeld) complain(-32600, `startLedger must be within the ledger range: ${oldest} - ${head}`);
     const latest = { latestLedger: head, latestLedgerCloseTime: `${timeOf(head)}` };
@@ -46,8 +57,12 @@ export const stellarRpc: Service = {
 
     // It scans 100 ledgers a call, where the real one scans 10,000, so quiet stretches give empty pages.
     const end = Math.min(start + 100, head + 1, params.endLedger ?? Infinity);
+<<<<<<< HEAD
     const idOf = (ledger, place, index) =>
       `${`${(BigInt(ledger) << 32n) + place}`.padStart(19, "0")}-${`${index}`.padStart(10, "0")}`;
+=======
+    const idOf = (ledger, place, index) => `${`${(BigInt(ledger) << 32n) + place}`.padStart(19, "0")}-${`${index}`.padStart(10, "0")}`;
+>>>>>>> chains
     const most = Math.min(limit, node.pageSize);
     const events = node.held
       .flatMap(({ position: ledger, txHash, payload }, i) =>
@@ -118,6 +133,7 @@ export const solana: Service = {
         return node.oldest;
       case "getBlockTime":
         if (first > node.head) complain(-32004, `Block not available for slot ${first}`);
+<<<<<<< HEAD
         if (first < node.oldest || isSkipped(node, first))
           complain(-32009, `Slot ${first} was skipped, or missing in long-term storage`);
         return timeOf(first);
@@ -125,6 +141,12 @@ export const solana: Service = {
         return [0, 1]
           .map((i) => Math.max(first, node.oldest) + i)
           .filter((slot) => slot <= node.head && !isSkipped(node, slot));
+=======
+        if (first < node.oldest || isSkipped(node, first)) complain(-32009, `Slot ${first} was skipped, or missing in long-term storage`);
+        return timeOf(first);
+      case "getBlocksWithLimit":
+        return [0, 1].map((i) => Math.max(first, node.oldest) + i).filter((slot) => slot <= node.head && !isSkipped(node, slot));
+>>>>>>> chains
       case "getBlock":
         return { signatures: [`vote${first}`] };
       case "getSignatureStatuses":
@@ -143,6 +165,7 @@ export const solana: Service = {
     const older = isVote
       ? node.held.filter(({ position }) => position < slotOf(before) && !node.state.forgetsVotes)
       : node.held.slice(0, before && Math.max(0, node.held.indexOf(entryOf(before))));
+<<<<<<< HEAD
     const named = older.filter(({ payload }) =>
       JSON.stringify([payload.transaction, payload.meta.loadedAddresses]).includes(first),
     );
@@ -150,6 +173,11 @@ export const solana: Service = {
     return node.list(minContextSlot, () =>
       page.map(({ txHash, position }) => ({ signature: txHash, slot: position, err: null })),
     );
+=======
+    const named = older.filter(({ payload }) => JSON.stringify([payload.transaction, payload.meta.loadedAddresses]).includes(first));
+    const page = named.reverse().slice(0, Math.min(limit, node.pageSize));
+    return node.list(minContextSlot, () => page.map(({ txHash, position }) => ({ signature: txHash, slot: position, err: null })));
+>>>>>>> chains
   },
 };
 
@@ -161,6 +189,7 @@ export const sui: Service = {
   hashOf: (number) => base58.encode(digest(number)),
   async answer(node, { body: { query, variables } }) {
     const last = { sequenceNumber: node.head, timestamp: isoOf(node.head) };
+<<<<<<< HEAD
     const serviceConfig = {
       maxPageSize: node.pageSize,
       availableRange: { first: { sequenceNumber: node.oldest }, last },
@@ -171,6 +200,11 @@ export const sui: Service = {
         effects: { checkpoint: { sequenceNumber: position } },
         transactionJson: payload.transactionJson,
       };
+=======
+    const serviceConfig = { maxPageSize: node.pageSize, availableRange: { first: { sequenceNumber: node.oldest }, last } };
+    const transactionOf = ({ txHash, position, payload }) => {
+      return { digest: txHash, effects: { checkpoint: { sequenceNumber: position } }, transactionJson: payload.transactionJson };
+>>>>>>> chains
     };
     const { at, digest, type, first, after, filter } = variables;
     if (!query.includes("events(")) {
@@ -194,10 +228,14 @@ export const sui: Service = {
       .filter(({ contents }) => contents.type.repr.startsWith(`${filter.type}::`));
     const end = after ? +after + first : 0;
     const pageInfo = { hasNextPage: end < all.length, endCursor: `${end}` };
+<<<<<<< HEAD
     const events = await node.list(filter.afterCheckpoint + 1, () => ({
       pageInfo,
       nodes: all.slice(+(after ?? 0), end),
     }));
+=======
+    const events = await node.list(filter.afterCheckpoint + 1, () => ({ pageInfo, nodes: all.slice(+(after ?? 0), end) }));
+>>>>>>> chains
     return { data: { events, serviceConfig } };
   },
 };
@@ -234,12 +272,16 @@ export const tronRpc: Service = {
     const logs = node.held
       .filter(({ position }) => from <= position && position <= to)
       .flatMap(({ position, txHash, payload }, i) =>
+<<<<<<< HEAD
         payload.map((log, j) => ({
           ...log,
           ...blockOf(position),
           transactionHash: txHash,
           logIndex: hex(100 * i + j),
         })),
+=======
+        payload.map((log, j) => ({ ...log, ...blockOf(position), transactionHash: txHash, logIndex: hex(100 * i + j) })),
+>>>>>>> chains
       );
     return node.list(from, () => logs.filter((log) => admits(first, log)));
   },
@@ -254,10 +296,14 @@ export const comet: Service = {
   answer(node, { method, params }) {
     const fail = (data) => complain(-32603, "Internal error", data);
     if (method === "status") {
+<<<<<<< HEAD
       const sync_info = {
         latest_block_height: `${node.head}`,
         latest_block_time: isoOf(node.head).replace("Z", "456789Z"),
       };
+=======
+      const sync_info = { latest_block_height: `${node.head}`, latest_block_time: isoOf(node.head).replace("Z", "456789Z") };
+>>>>>>> chains
       return { node_info: { network: node.network }, sync_info };
     }
     if (method === "tx") {
@@ -266,8 +312,12 @@ export const comet: Service = {
       return entry ? { height: `${entry.position}` } : fail(`tx (${hash}) not found`);
     }
     const height = Number(params.height);
+<<<<<<< HEAD
     if (height > node.head)
       fail(`height ${height} must be less than or equal to the current blockchain height ${node.head}`);
+=======
+    if (height > node.head) fail(`height ${height} must be less than or equal to the current blockchain height ${node.head}`);
+>>>>>>> chains
     if (height < node.oldest) fail(`height ${height} is not available, lowest height is ${node.oldest}`);
     const header = { height: params.height, time: isoOf(height) };
     if (method === "commit") return { signed_header: { header } };
