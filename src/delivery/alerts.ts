@@ -15,6 +15,7 @@ import {
 } from "../store/incidents.js";
 import { streamStatuses } from "../store/status.js";
 import { lingers, troublesOf } from "./troubles.js";
+import { webhookTroubles } from "./webhooks/troubles.js";
 
 const MOST_CHARACTERS = 2000;
 
@@ -25,6 +26,7 @@ const TITLES: Record<IncidentKind, string> = {
   quarantine: "Quarantined events",
   "deep-reorg": "Deep reorg",
   prices: "Missing prices",
+  webhook: "Disabled webhook",
 };
 
 /** In a code span, outside text is neither Markdown nor a link. */
@@ -58,7 +60,7 @@ async function post(webhook: string, content: string): Promise<void> {
 export async function raiseAlerts(sql: Sql, { DISCORD_WEBHOOK, ALERT_AFTER_SECONDS }: Settings): Promise<void> {
   const open = await unresolvedIncidents(sql);
   const statuses = await streamStatuses(sql, { totals: false });
-  const troubles = troublesOf(statuses, ALERT_AFTER_SECONDS);
+  const troubles = [...troublesOf(statuses, ALERT_AFTER_SECONDS), ...(await webhookTroubles(sql))];
   const present = new Set(troubles.map(({ kind, subject }) => `${kind} ${subject}`));
   const over = open.filter(
     (incident) => !present.has(`${incident.kind} ${incident.subject}`) && !lingers(incident, statuses),

@@ -31,6 +31,12 @@ export class InputError extends Error {
   override name = "InputError";
 }
 
+/** What was asked for does not exist, or is another's. */
+export class NotFound extends InputError {}
+
+/** What was asked for is older than what is kept. */
+export class Expired extends InputError {}
+
 export function messageOf(error: unknown): string {
   if (typeof error !== "object" || error === null) return String(error);
   // A refused connection to a name with several addresses has a code and no message.

@@ -2,6 +2,7 @@ import type { StreamKey } from "../model/stream.js";
 import type { Window } from "../model/time.js";
 import { MOST_E8, type Price } from "../model/value.js";
 import { type Database, recordset, type Sql } from "./database.js";
+import { announcePriced } from "./delivery/announce.js";
 import { lockStream } from "./streams.js";
 import { recompute } from "./totals.js";
 
@@ -61,23 +62,25 @@ export async function reprice(
   if (prices.length === 0) return;
   const hours = prices.map(({ hour }) => hour);
   await database.begin(async (sql) => {
-    await lockStream(sql, streamId);
+    const stream = await lockStream(sql, streamId);
     const given = sql`
       select "tokenId" as token_id, to_timestamp(hour) as hour, "perUnit" as per_unit, "isFinal" as is_final
       from ${recordset(sql, prices)} as p("tokenId" int, hour float8, "perUnit" float8, "isFinal" boolean)`;
     const rounded = sql`floor(r.amount::float8 * p.per_unit + 0.5)`;
     const value = sql`case when ${rounded} <= ${MOST_E8}::float8 then ${rounded}::int8 end`;
     // An hour that is no longer awaited has its final price, which a slower caller must not undo.
-    const changed = await sql<{ hour: number }[]>`
+    const changed = await sql<{ hour: number; news: string[] | null }[]>`
       with changed as (
         update bridges.transfer_rows r set usd_e8 = ${value}
         from (${given}) p join bridges.awaited_prices a using (token_id, hour)
         where a.stream_id = ${streamId} and r.stream_id = ${streamId} and r.token_id = p.token_id
           and r.ts >= to_timestamp(${Math.min(...hours)}) and r.ts < to_timestamp(${Math.max(...hours)}) + interval '1 hour'
           and date_trunc('hour', r.ts) = p.hour and r.usd_e8 is distinct from ${value}
-        returning p.hour
+        returning p.hour, r.id, r.position
       )
-      select distinct date_part('epoch', hour) as hour from changed`;
+      select date_part('epoch', hour) as hour, array_agg(id::text) filter (where position >= ${stream.newsFrom ?? null}::int8) as news
+      from changed group by 1`;
+    await announcePriced(sql, stream, changed);
     await recompute(
       sql,
       streamId,

@@ -35,8 +35,12 @@ export async function setFollowing(sql: Sql, keys: readonly StreamKey[], followi
     where ${among(sql, keys)} and following <> ${following}`;
 }
 
-export async function setFollowFrom(sql: Sql, id: number, position: number): Promise<void> {
-  await sql`update bridges.streams set follow_from = ${position}, following = true where id = ${id}`;
+/** The first time, it also fixes where news begins: above `head`, and above all that was stored unannounced. */
+export async function setFollowFrom(sql: Sql, id: number, position: number, head: number): Promise<void> {
+  await sql`
+    update bridges.streams set follow_from = ${position}, following = true,
+      news_from = coalesce(news_from, greatest(${head + 1}::int8, upper(seen)))
+    where id = ${id}`;
 }
 
 export const followedStreams = (sql: Sql): Promise<StreamKey[]> =>

@@ -1,6 +1,7 @@
 import { recordset, type Sql } from "./database.js";
+import { announceStalls } from "./delivery/announce.js";
 
-export type IncidentKind = "failing" | "stalled" | "old-head" | "quarantine" | "deep-reorg" | "prices";
+export type IncidentKind = "failing" | "stalled" | "old-head" | "quarantine" | "deep-reorg" | "prices" | "webhook";
 
 export interface Trouble {
   kind: IncidentKind;
@@ -21,11 +22,15 @@ const recordsOf = (sql: Sql, troubles: readonly Trouble[]) =>
 export async function openIncidents(sql: Sql, troubles: readonly Trouble[]): Promise<void> {
   if (troubles.length === 0) return;
   await sql`
-    insert into bridges.incidents (kind, subject, message)
-    select * from ${recordsOf(sql, troubles)}
-    where not exists (select from bridges.incidents i where (i.kind, i.subject) = (t.kind, t.subject) and closed_at is null)
-    order by kind, subject
-    on conflict do nothing`;
+    with opened as (
+      insert into bridges.incidents (kind, subject, message)
+      select * from ${recordsOf(sql, troubles)}
+      where not exists (select from bridges.incidents i where (i.kind, i.subject) = (t.kind, t.subject) and closed_at is null)
+      order by kind, subject
+      on conflict do nothing
+      returning kind, subject
+    )
+    ${announceStalls(sql, sql`opened`)}`;
 }
 
 export const unresolvedIncidents = (sql: Sql): Promise<(Trouble & { id: string })[]> =>

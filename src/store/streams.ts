@@ -13,6 +13,8 @@ export interface Stream extends StreamKey, Coverage {
   checkpoints: Checkpoint[];
   epoch: number;
   followFrom: number | undefined;
+  /** Transfers at or above it are announced to subscribers. Undefined until the stream is first followed. */
+  newsFrom: number | undefined;
   isPaused: boolean;
 }
 
@@ -24,6 +26,7 @@ interface StreamRow extends StreamKey {
   checkpoints: Record<string, string>;
   epoch: number;
   followFrom: string | null;
+  newsFrom: string | null;
   isPaused: boolean;
 }
 
@@ -34,7 +37,7 @@ export const multirange = (sql: Sql, { from, to }: Range) =>
   sql`${from <= to ? `{[${from},${to}]}` : "{}"}::text::int8multirange`;
 
 const columns = (sql: Sql) =>
-  sql`id, bridge, chain, covered, settled, seen, checkpoints, epoch, follow_from, paused_at is not null as is_paused`;
+  sql`id, bridge, chain, covered, settled, seen, checkpoints, epoch, follow_from, news_from, paused_at is not null as is_paused`;
 
 const streamOf = (row: StreamRow): Stream => ({
   ...row,
@@ -45,6 +48,7 @@ const streamOf = (row: StreamRow): Stream => ({
     .map(([position, fingerprint]) => ({ position: Number(position), fingerprint: BigInt(fingerprint) }))
     .sort((a, b) => b.position - a.position),
   followFrom: row.followFrom === null ? undefined : Number(row.followFrom),
+  newsFrom: row.newsFrom === null ? undefined : Number(row.newsFrom),
 });
 
 export const among = (sql: Sql, keys: readonly StreamKey[]) =>

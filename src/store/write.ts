@@ -11,6 +11,7 @@ import { awaitPrices, type AwaitedPrice } from "./awaited-prices.js";
 import { packName } from "./codec.js";
 import { copyRows, encodeRows, type Row } from "./copy.js";
 import type { Database, Sql } from "./database.js";
+import { announce, announceAdded } from "./delivery/announce.js";
 import { ensureMonths } from "./partitions.js";
 import { inRange, storedQuarantine, storedTransfers } from "./rows.js";
 import { cover, loadStream, lockStream, type Stream, uncoverAbove } from "./streams.js";
@@ -89,6 +90,7 @@ export async function append(database: Database, write: Write): Promise<Written>
       addToTotals(sql, stream.id, deltas),
       awaitPrices(sql, stream.id, write.awaited),
       quarantine(sql, stream.id, reading.quarantined),
+      announceAdded(sql, written.stream, rows),
     ]);
     return written;
   });
@@ -118,11 +120,17 @@ export async function revise(database: Database, write: Write, evidence: Evidenc
     const rows = write.rows.filter(({ transfer }) => isAdded.has(transfer));
     const idsOf = (places: readonly StoredPlace[]) => sql`id = any(${places.map(({ id }) => id)}::int8[])`;
     const mine = inRange(sql, stream.id, range);
-    if (reorged.length > 0)
+    if (reorged.length > 0) {
+      await announce(sql, stream, "reorged", range, sql`r.${idsOf(reorged)}`);
       await sql`update bridges.transfer_rows r set status = 'reorged' where ${mine} and ${idsOf(reorged)}`;
-    if (dropped.length > 0) await sql`delete from bridges.transfer_rows r where ${mine} and ${idsOf(dropped)}`;
+    }
+    if (dropped.length > 0) {
+      await announce(sql, stream, "dropped", range, sql`r.${idsOf(dropped)}`);
+      await sql`delete from bridges.transfer_rows r where ${mine} and ${idsOf(dropped)}`;
+    }
     if (stored.length > 0) await finalize(sql, stream, { from: range.from, to: Math.min(range.to, finalized) });
     if (rows.length > 0) await copyRows(sql, encodeRows(stream.id, rows, finalized));
+    await announceAdded(sql, stream, rows, stored);
     await addToTotals(sql, stream.id, deltasOf(rows));
     await recompute(
       sql,
@@ -139,7 +147,9 @@ export async function revise(database: Database, write: Write, evidence: Evidenc
   });
 }
 
-async function finalize(sql: Sql, { id }: Stream, range: Reading["range"]): Promise<void> {
+async function finalize(sql: Sql, stream: Stream, range: Reading["range"]): Promise<void> {
+  const { id } = stream;
+  await announce(sql, stream, "finalized", range, sql`r.status = 'confirming'`);
   const { count } = await sql`
     update bridges.transfer_rows r set status = 'finalized' where ${inRange(sql, id, range)} and status = 'confirming'`;
   if (count > 0) await bumpVersion(sql, id);
@@ -155,6 +165,7 @@ export async function rewind(database: Database, before: Stream, position: numbe
     if (stream.epoch !== before.epoch) return stream;
     const beyond = { from: head + 1, to: Number.MAX_SAFE_INTEGER };
     if (within(beyond, stream.seen).length > 0) {
+      await announce(sql, stream, "reorged", beyond);
       const orphans = await sql<{ time: number }[]>`
         update bridges.transfer_rows r set status = 'reorged' where ${inRange(sql, stream.id, beyond)}
         returning date_part('epoch', ts) as time`;
