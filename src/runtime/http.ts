@@ -1,3 +1,4 @@
+import { unescape } from "node:querystring";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { Agent, request } from "undici";
@@ -12,15 +13,22 @@ export interface Reply {
   retryAfterMs: number | undefined;
 }
 
-function retryAfter(header: unknown): number | undefined {
+export function retryAfter(header: unknown): number | undefined {
   if (typeof header !== "string") return undefined;
   const ms = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
   return ms > 0 ? ms : undefined;
 }
 
+/** The header for a URL's user name and password, which undici does not send. */
+export function authorizationOf(url: string): string | undefined {
+  const { username, password } = new URL(url);
+  return username || password
+    ? `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString("base64")}`
+    : undefined;
+}
+
 /** A GET, or a POST of `json`. It gives up on a server that is silent for `timeoutMs`, and follows no redirect. */
 export async function ask(url: string, { json, timeoutMs }: { json?: unknown; timeoutMs: number }): Promise<Reply> {
-  const { username, password } = new URL(url);
   const { statusCode, headers, body } = await request(url, {
     dispatcher,
     method: json === undefined ? "GET" : "POST",
@@ -29,7 +37,7 @@ export async function ask(url: string, { json, timeoutMs }: { json?: unknown; ti
       "content-type": "application/json",
       "accept-encoding": "gzip",
       "user-agent": "bridgeflow",
-      authorization: username || password ? `Basic ${btoa(decodeURIComponent(`${username}:${password}`))}` : undefined,
+      authorization: authorizationOf(url),
     },
     headersTimeout: timeoutMs,
     bodyTimeout: timeoutMs,

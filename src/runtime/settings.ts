@@ -5,12 +5,11 @@ export type Environment = Partial<Record<string, string>>;
 
 const httpUrl = z.url({ protocol: /^https?$/, error: "must be an http:// or https:// URL" });
 const port = z.coerce.number({ error: "must be a port number" }).int().min(0).max(65_535, "must be at most 65535");
-const seconds = z.coerce.number({ error: "must be a number of seconds" }).positive("must be above zero");
+const seconds = z.coerce.number<string>({ error: "must be a number of seconds" }).positive("must be above zero");
 const postgresUrl = z.string().regex(/^postgres(ql)?:\/\//, "must be a URL such as postgres://user:password@host/db");
-const urls = z
-  .string()
-  .transform((list) => list.split(/[\s,]+/).filter(Boolean))
-  .pipe(z.array(httpUrl));
+const list = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
+const urls = list.pipe(z.array(httpUrl));
+const count = z.coerce.number({ error: "must be a number" }).int("must be whole").min(0, "must not be negative");
 const urlOrNone = z.union([z.string().toLowerCase().pipe(z.literal("none")), httpUrl], "must be a URL, or none");
 
 const schema = z.object({
@@ -28,6 +27,28 @@ const schema = z.object({
   ADMIN_TOKEN: z.string().min(16, "must have at least 16 characters").optional(),
   DISCORD_WEBHOOK: httpUrl.optional(),
   ALERT_AFTER_SECONDS: seconds.default(60),
+  WEBHOOK_ALLOW_PRIVATE: z.stringbool({ error: "must be true or false" }).default(false),
+  WEBHOOK_TIMEOUT_SECONDS: seconds.max(25, "must be at most 25").default(15),
+  WEBHOOK_RETRY_SECONDS: list
+    .pipe(z.array(seconds).min(1, "must list at least one wait"))
+    .default([5, 15, 60, 300, 900, 1800, 3600, 7200, 14_400]),
+  WEBHOOK_DISABLE_AFTER_SECONDS: seconds.default(3 * 86_400),
+  WEBHOOKS_PER_WALLET: count.default(5),
+  EVENT_RETENTION_DAYS: count.max(3650, "must be at most 3650").default(14),
+  FEED_TOKEN: z.string().min(16, "must have at least 16 characters").optional(),
+  FEED_MAX_CLIENTS: count.default(5000),
+  FEED_SLOW_SECONDS: seconds.max(3600, "must be at most 3600").default(30),
+  AUTH_SECRET: z.string().min(32, "must have at least 32 characters").optional(),
+  AUTH_DOMAIN: list
+    .pipe(
+      z.array(
+        z
+          .string()
+          .toLowerCase()
+          .regex(/^[^/]+$/, "must list hosts without https://, such as app.example"),
+      ),
+    )
+    .optional(),
   LOG_LEVEL: z
     .string()
     .toLowerCase()

@@ -1,11 +1,12 @@
 import { type Client, WorkflowNotFoundError, type WorkflowHandle } from "@temporalio/client";
 import pLimit from "p-limit";
 import type * as workflows from "../../workflows/index.js";
-import { backfillId, followId, MAIN_QUEUE, ROLLUPS_ID } from "../model/names.js";
+import { backfillId, deliverId, followId, MAIN_QUEUE, ROLLUPS_ID } from "../model/names.js";
 import type { BackfillOrder, FollowOrder } from "../model/orders.js";
 import type { StreamKey } from "../model/stream.js";
 import { followedStreams, type Pause, setFollowing, setPause } from "../store/control.js";
 import type { Sql } from "../store/database.js";
+import { unattendedSubscriptions } from "../store/delivery/subscriptions.js";
 import { registerSearchAttributes } from "./client.js";
 
 export type BackfillHandle = WorkflowHandle<typeof workflows.backfill>;
@@ -54,6 +55,13 @@ export class Control {
       ...startOptions(backfillId(order), order.stream),
       args,
     });
+  }
+
+  /** Starts the workflows of webhooks that are new, were enabled, or have shown no life for a while. */
+  async deliver(): Promise<void> {
+    await pLimit(AT_ONCE).map(await unattendedSubscriptions(this.sql), (id) =>
+      this.client.workflow.start("deliver", { ...startOptions(deliverId(id)), args: [id] }),
+    );
   }
 
   /** The ids of the streams' running workflows of these types. */

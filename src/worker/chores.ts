@@ -1,5 +1,6 @@
 import type { Client } from "@temporalio/client";
 import { raiseAlerts } from "../delivery/alerts.js";
+import type { Dispatcher } from "../delivery/webhooks/dispatcher.js";
 import { priceAwaited } from "../ingest/pricing.js";
 import type { Services } from "../ingest/services.js";
 import { every } from "../runtime/async.js";
@@ -9,7 +10,7 @@ import { streamsAwaitingPrices } from "../store/awaited-prices.js";
 import { Control } from "../temporal/control.js";
 
 /** Starts the work that must go on while Temporal is down or empty. Any number of workers may do it at once. */
-export function startChores(services: Services, client: Client, signal: AbortSignal): void {
+export function startChores(services: Services, dispatcher: Dispatcher, client: Client, signal: AbortSignal): void {
   const complain = (chore: string) => (error: unknown) => {
     if (!signal.aborted) warnOnce(chore, { chore, error: explain(error) }, "a chore failed");
   };
@@ -32,6 +33,8 @@ export function startChores(services: Services, client: Client, signal: AbortSig
   repeat("usage", 5, () => services.usage.flush());
 
   const control = new Control(client, services.sql);
+  repeat("outbox", 2, () => dispatcher.tidy());
+  repeat("webhooks", 0.5, () => control.deliver());
   repeat("restore", 5, async () => {
     const restored = await control.restore();
     if (restored)

@@ -1,8 +1,10 @@
 import { fileURLToPath } from "node:url";
 import { DefaultLogger, type LogEntry, NativeConnection, Runtime, Worker } from "@temporalio/worker";
+import { createDeliveryActivities } from "../../activities/delivery.js";
 import { createActivities } from "../../activities/index.js";
+import { Dispatcher } from "../delivery/webhooks/dispatcher.js";
 import { createServices } from "../ingest/services.js";
-import { HEAD_QUEUE, MAIN_QUEUE } from "../model/names.js";
+import { DELIVERY_QUEUE, HEAD_QUEUE, MAIN_QUEUE } from "../model/names.js";
 import type { Registry } from "../registry/registry.js";
 import { atMost } from "../runtime/async.js";
 import { log, warnOnce } from "../runtime/log.js";
@@ -46,6 +48,7 @@ export async function startWorker({
     throw unreachable(error);
   });
   const services = createServices(settings, registry);
+  const dispatcher = new Dispatcher(settings);
   const common = {
     connection,
     namespace,
@@ -62,11 +65,12 @@ export async function startWorker({
       stickyQueueScheduleToStartTimeout: "2s",
     }),
     Worker.create({ ...common, taskQueue: HEAD_QUEUE }),
+    Worker.create({ ...common, taskQueue: DELIVERY_QUEUE, activities: createDeliveryActivities(services, dispatcher) }),
   ]);
 
   const stopping = new AbortController();
   const ended = Promise.all(workers.map((worker) => worker.run()));
-  startChores(services, temporalClient(), stopping.signal);
+  startChores(services, dispatcher, temporalClient(), stopping.signal);
   log.info({ temporal: options.address, namespace }, "worker started");
   return {
     ended,
@@ -75,7 +79,7 @@ export async function startWorker({
       for (const worker of workers) if (worker.getState() === "RUNNING") worker.shutdown();
       // All that was done is committed, so there is nothing to wait for if Temporal does not answer.
       await atMost(STOP_MS, Promise.allSettled([ended, services.usage.flush()]));
-      await services.close();
+      await Promise.all([services.close(), dispatcher.close()]);
     },
   };
 }
