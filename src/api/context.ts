@@ -4,6 +4,7 @@ import type { Registry } from "../registry/registry.js";
 import type { Settings } from "../runtime/settings.js";
 import type { Sources } from "../sources/sources.js";
 import type { Database } from "../store/database.js";
+import type { Feeds } from "./delivery/feeds.js";
 import type { Ledger } from "./ledger.js";
 import type { Snapshots } from "./snapshot.js";
 
@@ -16,6 +17,7 @@ export interface Context {
   spare: Database;
   snapshots: Snapshots;
   ledger: Ledger;
+  feeds: Feeds;
   /** These three connect only when they are used, and no read uses them. */
   temporal: Client;
   sources: Sources;

@@ -5,6 +5,9 @@ import { largeRoutes } from "./classic/large.js";
 import { operationRoutes } from "./classic/operations.js";
 import { seriesRoutes } from "./classic/series.js";
 import { transactionsRoute } from "./classic/transactions.js";
+import { feedRoute } from "./delivery/feed.js";
+import { signInRoutes } from "./delivery/sign-in.js";
+import { webhookRoutes } from "./delivery/webhooks.js";
 import type { Route } from "./http/route.js";
 import { dependenciesRoute } from "./operations/dependencies.js";
 import { healthRoutes } from "./operations/health.js";
@@ -24,6 +27,11 @@ export const sections: readonly Section[] = [
     name: "v1",
     description: "ISO times, amounts as exact strings, cursors. Nothing is halved or mirrored.",
     routes: [volumesRoute, ...transferRoutes, tokensRoute, streamsRoute, searchRoute],
+  },
+  {
+    name: "events",
+    description: "Pushed as they happen. Webhooks need ADMIN_TOKEN, or a wallet's token from `/v1/auth/verify`.",
+    routes: [feedRoute, ...webhookRoutes, ...signInRoutes],
   },
   {
     name: "classic",

@@ -4,6 +4,7 @@ import { databaseUrl, type Settings } from "../runtime/settings.js";
 import { Sources } from "../sources/sources.js";
 import { connectReader } from "../store/reads/pool.js";
 import { temporalClient } from "../temporal/client.js";
+import { Feeds } from "./delivery/feeds.js";
 import { createListener } from "./http/app.js";
 import { listen } from "./http/listen.js";
 import { RateLimit } from "./http/rate-limit.js";
@@ -29,13 +30,15 @@ export async function startApi({ settings, registry, headers = {} }: ApiOptions)
   const rateLimit = new RateLimit(settings);
   const sql = connectReader(databaseUrl(settings), 8);
   const spare = connectReader(databaseUrl(settings), 1);
+  const snapshots = new Snapshots(spare, registry);
   const context = {
     settings,
     registry,
     sql,
     spare,
-    snapshots: new Snapshots(spare, registry),
+    snapshots,
     ledger: new Ledger(sql),
+    feeds: new Feeds(settings, snapshots),
     temporal: temporalClient(),
     sources: new Sources(settings),
     coins: new Coins(settings.COINS_API),
@@ -49,7 +52,7 @@ export async function startApi({ settings, registry, headers = {} }: ApiOptions)
   return {
     url,
     async stop() {
-      await drain();
+      await Promise.all([drain(), context.feeds.close()]);
       rateLimit.stop();
       await Promise.all([sql.end({ timeout: 1 }), spare.end({ timeout: 1 }), context.temporal.connection.close()]);
     },

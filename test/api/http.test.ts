@@ -45,7 +45,7 @@ describe("bad input", () => {
 
   const open = sections
     .flatMap(({ routes }) => routes)
-    .filter(({ admin, input }) => !admin && input.keyof().options[0]);
+    .filter(({ admin, authorize, input }) => !admin && !authorize && input.keyof().options[0]);
   test.each(open)("in any parameter of $path is never the server's error", async ({ path, input }) => {
     const valid = {
       id: "2",

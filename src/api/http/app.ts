@@ -11,7 +11,7 @@ import { refusalFor, HttpError, tooSlow } from "./errors.js";
 import { readInput } from "./input.js";
 import { Capacity, awaitFor } from "./load.js";
 import type { RateLimit } from "./rate-limit.js";
-import { Content, type Headers, Reply, type Route } from "./route.js";
+import { Content, hasBody, type Headers, Live, Reply, type Route } from "./route.js";
 
 const OPEN_TO_ALL = {
   "access-control-allow-origin": "*",
@@ -63,7 +63,7 @@ export function createListener({ routes, context, rateLimit, headers }: Parts): 
   const fromCache = (route: Route, request: Request, response: Response) => {
     const input = readInput(request, route);
     const make = async () => {
-      const { type, data, headers } = unwrap(await queries.run(() => route.answer(input, context)));
+      const { type, data, headers } = unwrap(await queries.run(() => route.answer(input, context, { request })));
       return new Answer(type, data as string, { ...common, ...headers });
     };
     const obtained = context.snapshots.current().then(({ stamp }) => cache.obtain(request.originalUrl, stamp, make));
@@ -71,8 +71,12 @@ export function createListener({ routes, context, rateLimit, headers }: Parts): 
   };
 
   const afresh = async (route: Route, request: Request, response: Response) => {
-    const work = () => route.answer(readInput(request, route), context);
-    const { type, data, status, headers } = unwrap(route.vital ? await work() : await inTime(queries.run(work)));
+    const caller = await route.authorize?.(request, context);
+    const work = () => route.answer(readInput(request, route), context, { request, caller });
+    const outcome = route.vital ? await work() : await inTime(queries.run(work));
+    if (outcome instanceof Live)
+      return request.method === "HEAD" ? void response.set(common).end() : outcome.begin(response.set(common));
+    const { type, data, status, headers } = unwrap(outcome);
     const begin = () =>
       response.status(status ?? route.status ?? 200).set({ ...uncached, ...headers, "content-type": type });
     if (typeof data === "string") begin().end(data);
@@ -88,7 +92,7 @@ export function createListener({ routes, context, rateLimit, headers }: Parts): 
       route.path,
       route.admin ? [requireToken(context.settings.ADMIN_TOKEN)] : [],
       // Any media type, because `curl -d` calls its JSON a form.
-      route.method === "post" ? [express.json({ limit: "16kb", type: () => true })] : [],
+      hasBody(route) ? [express.json({ limit: "16kb", type: () => true })] : [],
       route.cached ? [] : [compression()],
       (request: Request, response: Response) => (route.cached ? fromCache : afresh)(route, request, response),
     );

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import { z } from "zod";
-import { Fault, InputError, messageOf } from "../../model/fault.js";
+import { Expired, Fault, InputError, messageOf, NotFound } from "../../model/fault.js";
 import { log, warnOnce } from "../../runtime/log.js";
 import { explain, redact } from "../../runtime/secrets.js";
 import { isOutage, isTimeout } from "../../store/reads/pool.js";
@@ -33,6 +33,8 @@ export const tooSlow = () => new HttpError(504, "The query took too long. Ask fo
 /** What the caller is told of an error. Only messages that were written for people get through. */
 export function refusalFor(error: unknown): HttpError {
   if (error instanceof HttpError) return error;
+  if (error instanceof NotFound) return new HttpError(404, error.message);
+  if (error instanceof Expired) return new HttpError(410, error.message);
   if (error instanceof InputError) return new HttpError(400, error.message);
   if (error instanceof Fault) return new HttpError(503, error.message);
   if (error instanceof URIError) return new HttpError(400, "The path has a broken percent-escape. Encode it as UTF-8.");

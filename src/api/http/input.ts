@@ -28,19 +28,20 @@ function complaint(issue: z.core.$ZodIssue, known: string[], given: Map<string, 
   return given.has(name) ? `${name} ${issue.message}.` : `${name} is required.`;
 }
 
-/** The request's parameters, checked. Spaces around a value are dropped, and an empty value is no value. */
+/** The request's parameters, checked. Spaces around a value are dropped, and an empty one is none but in a PATCH. */
 export function readInput(request: Request, route: Route): Record<string, unknown> {
   const sent = [...Object.entries(request.params), ...queryOf(request, route), ...bodyOf(request)];
   const given = new Map<string, unknown>();
   for (const [name, raw] of sent) {
-    const value = typeof raw === "string" ? raw.trim() : raw;
+    const isLine = typeof raw === "string" && !route.verbatim?.includes(name);
+    const value = isLine ? raw.trim() : raw;
     const refuse = (problem: string) => new InputError(`${name.slice(0, 64)} ${problem}.`);
-    if (value === "" || value === null) continue;
+    if ((value === "" || value === null) && route.method !== "patch") continue;
     if (given.has(name)) throw refuse("is given twice. Give it once");
-    if (typeof value === "string" && value.length > MAX_VALUE_LENGTH) {
+    if (isLine && raw.trim().length > MAX_VALUE_LENGTH) {
       throw refuse(`must have at most ${MAX_VALUE_LENGTH} characters`);
     }
-    if (typeof value === "string" && /\p{Cc}/u.test(value)) throw refuse("must have no control characters");
+    if (isLine && /\p{Cc}/u.test(raw.trim())) throw refuse("must have no control characters");
     given.set(name, value);
   }
   const result = route.input.safeParse(Object.fromEntries(given));

@@ -1,4 +1,6 @@
+import type { ServerResponse } from "node:http";
 import type { Readable } from "node:stream";
+import type { Request } from "express";
 import { z } from "zod";
 import type { Context } from "../context.js";
 
@@ -20,19 +22,32 @@ export class Content {
   ) {}
 }
 
-type Outcome<Body> = Body | Reply<Body | Content> | Content;
+/** An answer with no end, which takes the connection over. */
+export class Live {
+  constructor(readonly begin: (response: ServerResponse) => void) {}
+}
+
+type Outcome<Body> = Body | Reply<Body | Content> | Content | Live;
+
+export interface Call {
+  request: Request;
+  /** Who the route's `authorize` found it to be. */
+  caller?: string;
+}
 
 export interface Route<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
-  method?: "get" | "post" | "delete";
+  method?: "get" | "post" | "patch" | "delete";
   /** In Express's spelling, such as `/bridge/:id`. */
   path: string;
   summary: string;
   description?: string;
-  /** The path's parameters and the rest, which a POST takes from its JSON body and others from the query. */
+  /** The path's parameters and the rest, which a POST or PATCH takes from its JSON body and others from the query. */
   input: Input;
   output: Output;
   /** Other spellings of parameters, and the names that they stand for. */
   aliases?: Readonly<Record<string, string>>;
+  /** Parameters that are taken as they were sent, line ends and all. Their schemas limit their length. */
+  verbatim?: readonly string[];
   /** The status of success, if not 200, and the media type, if not JSON. */
   status?: number;
   mediaType?: string;
@@ -42,11 +57,19 @@ export interface Route<Input extends z.ZodObject = z.ZodObject, Output extends z
   vital?: boolean;
   /** It needs ADMIN_TOKEN. */
   admin?: boolean;
-  answer(input: z.output<Input>, context: Context): Outcome<z.input<Output>> | Promise<Outcome<z.input<Output>>>;
+  /** Checks another credential, before the input. It throws to refuse, and may name the caller. */
+  authorize?: (request: Request, context: Context) => Promise<string | undefined> | undefined;
+  answer(
+    input: z.output<Input>,
+    context: Context,
+    call: Call,
+  ): Outcome<z.input<Output>> | Promise<Outcome<z.input<Output>>>;
 }
 
 /** Declares a route. Its schemas check requests, type its answer and make its page in the reference. */
 export const route = <Input extends z.ZodObject, Output extends z.ZodType>(declared: Route<Input, Output>): Route =>
   declared;
+
+export const hasBody = ({ method }: Route): boolean => method === "post" || method === "patch";
 
 export const nothing = z.strictObject({});

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { errorShape } from "../http/errors.js";
-import type { Route } from "../http/route.js";
+import { hasBody, type Route } from "../http/route.js";
 
 export interface Section {
   name: string;
@@ -25,7 +25,7 @@ const PARAMETER = /:(\w+)/g;
 function operationOf(route: Route, tag: string) {
   const inPath = Array.from(route.path.matchAll(PARAMETER), ([, name]) => name);
   const fields = Object.entries(route.input.shape as Record<string, z.ZodType>);
-  const inBody = fields.filter(([name]) => route.method === "post" && !inPath.includes(name));
+  const inBody = fields.filter(([name]) => hasBody(route) && !inPath.includes(name));
   const parameters = fields
     .filter((field) => !inBody.includes(field))
     .map(([name, field]) => {
@@ -39,7 +39,7 @@ function operationOf(route: Route, tag: string) {
     tags: [tag],
     summary: route.summary,
     description: route.description,
-    security: route.admin ? [{ adminToken: [] }] : [],
+    security: route.admin || route.authorize ? [{ adminToken: [] }] : [],
     parameters,
     requestBody: inBody.length > 0 ? content(schemaOf(z.strictObject(Object.fromEntries(inBody)), "input")) : undefined,
     responses: {
@@ -69,7 +69,13 @@ export function openApiDocument(sections: readonly Section[]) {
     paths,
     components: {
       schemas: { Error: schemaOf(errorShape, "output") },
-      securitySchemes: { adminToken: { type: "http", scheme: "bearer", description: "The setting ADMIN_TOKEN." } },
+      securitySchemes: {
+        adminToken: {
+          type: "http",
+          scheme: "bearer",
+          description: "The setting ADMIN_TOKEN, or another that the route names.",
+        },
+      },
     },
   };
 }
