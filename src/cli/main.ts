@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { InputError } from "../model/fault.js";
 import { block, count, time } from "./arguments.js";
 import { loadEnvFile } from "./env-file.js";
+import { addWebhookCommands } from "./webhooks-commands.js";
 
 /** A command's code is loaded only when it runs, which keeps `--help` quick. It may return an exit code. */
 const run =
@@ -131,6 +132,9 @@ program
   .option(...CHAIN)
   .option("--json", "print JSON")
   .action(run(() => import("./list.js")));
+
+program.commandsGroup("Subscribers:");
+addWebhookCommands(program, (name) => run(async () => ({ default: (await import("./webhooks.js")).commands[name] })));
 
 // As in `bridgeflow list | head`.
 process.stdout.on("error", () => process.exit());

@@ -1,0 +1,114 @@
+import { z } from "zod";
+import { alteration, changesOf, overlapSeconds, webhookOf } from "../api/delivery/fields.js";
+import { type Changes, Webhooks } from "../delivery/webhooks/webhooks.js";
+import { InputError } from "../model/fault.js";
+import { isoOf } from "../model/time.js";
+import { loadRegistry } from "../registry/registry.js";
+import type { Subscription } from "../store/delivery/subscriptions.js";
+import { loadSettings, openDatabase } from "./context.js";
+import { table } from "./table.js";
+
+type Options<More = Partial<Record<string, string>>> = More & Output;
+
+interface Output {
+  json?: true;
+}
+
+/** Needs only PostgreSQL. */
+async function open(): Promise<Webhooks> {
+  const settings = loadSettings();
+  return new Webhooks(await openDatabase(settings), settings);
+}
+
+function checked<T>(shape: z.ZodType<T>, options: object): T {
+  const { success, data, error } = shape.safeParse(options);
+  if (success) return data;
+  const flagOf = (name: unknown) => String(name).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  throw new InputError(error.issues.map(({ path, message }) => `${flagOf(path[0])} ${message}.`).join(" "));
+}
+
+async function changesIn(options: object): Promise<Changes> {
+  const given = Object.entries<unknown>({ ...options }).filter(([name]) => name !== "json");
+  const typed = Object.fromEntries(given.map(([name, value]) => [name, value === "" ? null : value]));
+  return changesOf(await loadRegistry(), checked(alteration, typed));
+}
+
+const print = ({ json }: Output, data: unknown, text: string) =>
+  console.log(json ? JSON.stringify(data, null, 2) : text);
+
+function tableOf(subscriptions: readonly Subscription[]): string {
+  const rows = subscriptions.map((subscription) => {
+    const { id, site, state, owner, description, failure, nextRetryAt } = webhookOf(subscription);
+    const filter = Object.entries(subscription.filter).map(([name, value]) => `${name}=${String(value)}`);
+    const trouble = failure ?? (nextRetryAt && `next try at ${nextRetryAt}`);
+    return [id, site, state, owner ?? "operator", filter.join(" ") || "all", description, trouble];
+  });
+  return table(["ID", "SITE", "STATE", "OWNER", "FILTER", "DESCRIPTION", "TROUBLE"], rows);
+}
+
+const show = (options: Output, subscription: Subscription) =>
+  print(options, webhookOf(subscription), tableOf([subscription]));
+
+const showSecret = (options: Output, subscription: Subscription) =>
+  print(
+    options,
+    { ...webhookOf(subscription), secret: subscription.secret },
+    `${tableOf([subscription])}\n\nIts secret, which is not shown again: ${subscription.secret}`,
+  );
+
+const setEnabled = (enabled: boolean) => async (id: string, options: Output) =>
+  show(options, await (await open()).change(id.trim(), { enabled }));
+
+export const commands = {
+  async create(typedUrl: string, options: Options) {
+    const { url = "", ...changes } = await changesIn({ ...options, url: typedUrl });
+    showSecret(options, await (await open()).create({ ...changes, url }));
+  },
+
+  async list(options: Output) {
+    const all = await (await open()).list();
+    const none = "There are no webhooks. Add one with `bridgeflow webhooks create <url>`.";
+    print(options, all.map(webhookOf), all.length > 0 ? tableOf(all) : none);
+  },
+
+  async change(id: string, options: Options) {
+    show(options, await (await open()).change(id.trim(), await changesIn(options)));
+  },
+
+  enable: setEnabled(true),
+  disable: setEnabled(false),
+
+  async delete(id: string, options: Output) {
+    await (await open()).delete(id.trim());
+    print(options, { id }, `Deleted ${id}.`);
+  },
+
+  async test(id: string, options: Output) {
+    const attempt = await (await open()).test(id.trim());
+    print(options, attempt, attempt.error ? `Failed: ${attempt.error}` : `Accepted in ${attempt.durationMs} ms.`);
+    return attempt.error ? 1 : 0;
+  },
+
+  async rotate(id: string, options: Output) {
+    const typed = checked(z.object({ overlapSeconds }), options);
+    showSecret(options, await (await open()).rotate(id.trim(), typed.overlapSeconds));
+  },
+
+  async attempts(id: string, options: Options<{ failed?: true; limit: number }>) {
+    const attempts = await (await open()).attempts(id.trim(), options);
+    const rows = attempts.map((each) => [
+      each.time,
+      each.eventId,
+      each.type,
+      each.durationMs,
+      each.error ?? "accepted",
+    ]);
+    print(options, attempts, table(["TIME", "EVENT", "TYPE", "MS", "RESULT"], rows));
+  },
+
+  async replay(id: string, options: Options<{ from: number; skip?: true }>) {
+    const subscription = await (await open()).replay(id.trim(), options.from, options.skip);
+    const when = subscription.disabledAt ? " once it is enabled" : "";
+    print(options, webhookOf(subscription), `${id} gets the events since ${isoOf(options.from)} again${when}.`);
+  },
+};
