@@ -30,12 +30,13 @@ create table bridges.outbox_bounds (
 insert into bridges.outbox_bounds values (0, 0);
 
 -- Numbers committed events, and returns the last number. The lock makes all callers one sequencer.
-create function bridges.sequence_outbox(most int) returns int8 language plpgsql as $$
+-- Its plans are kept, and one made while the outbox was small would scan it all.
+create function bridges.sequence_outbox(most int) returns int8 language plpgsql set enable_seqscan = off as $$
 declare
   base int8;
   numbered int8;
 begin
-  if (select min(id) from bridges.outbox where seq is null) is null then
+  if not exists (select from bridges.outbox where seq is null) then
     return (select last from bridges.outbox_bounds);
   end if;
   select last into base from bridges.outbox_bounds for update;
@@ -44,7 +45,7 @@ begin
     select id, row_number() over (order by id) as place
     from (select id from bridges.outbox where seq is null order by id limit most) ids
   ) fresh
-  where o.id = fresh.id;
+  where o.id = fresh.id and o.seq is null;
   get diagnostics numbered = row_count;
   update bridges.outbox_bounds set last = base + numbered;
   return base + numbered;

@@ -32,6 +32,8 @@ export const feedRoute = route({
     "Each message is `{id, type, timestamp, data}`. It needs a token only if FEED_TOKEN is set. " +
     `Name \`${VOLUME_UPDATED}\` in \`events\` to get today's totals whenever they change.`,
   mediaType: "text/event-stream",
+  // All clients come back at once after a restart, and a browser that is refused does not try again.
+  vital: true,
   authorize: checkToken,
   input: z.strictObject({
     ...filterFields([...EVENT_TYPES, VOLUME_UPDATED]),

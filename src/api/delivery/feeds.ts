@@ -43,10 +43,14 @@ export class Feeds {
     this.#volumes = new LiveVolumes(this.#sql, snapshots);
   }
 
+  get #isFull(): boolean {
+    return this.#lines.size >= this.settings.FEED_MAX_CLIENTS;
+  }
+
   /** The cursor at which a new client begins: the one that it brings, if that is still good, or the present. */
   async admit(after: number | undefined): Promise<number> {
     const { last, pruned } = await this.#bounds("all");
-    if (this.#lines.size >= this.settings.FEED_MAX_CLIENTS) {
+    if (this.#isFull) {
       throw new HttpError(503, "The feed has all the clients that it takes. Try again shortly.", {
         "retry-after": "5",
       });
@@ -59,18 +63,22 @@ export class Feeds {
 
   /** Sends what follows `cursor` until the client leaves or stops reading. */
   async serve(line: Line, socket: Socket, filter: Filter, cursor: number): Promise<void> {
+    // Clients that were admitted together may be too many.
+    if (this.#isFull) return line.end();
     this.#lines.add(line);
+    const gone = new AbortController();
+    socket.once("close", () => gone.abort());
     try {
       for await (const messages of this.#batches(filter, cursor, () => !socket.destroyed && !this.#isClosed)) {
         if (this.#isClosed) break;
         line.send(messages);
         if (!line.buffer.writableNeedDrain) continue;
-        await once(line.buffer, "drain", {
-          signal: AbortSignal.timeout(Math.ceil(1000 * this.settings.FEED_SLOW_SECONDS)),
-        });
+        const drop = setTimeout(() => socket.destroy(), 1000 * this.settings.FEED_SLOW_SECONDS);
+        await once(line.buffer, "drain", { signal: gone.signal }).finally(() => clearTimeout(drop));
       }
       line.end();
-    } catch {
+    } catch (error) {
+      if (!socket.destroyed) warnOnce("feed", { error: explain(error) }, "A feed failed");
       socket.destroy();
     } finally {
       this.#lines.delete(line);

@@ -2,6 +2,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Writable } from "node:stream";
 import { WebSocketServer } from "ws";
+import { asksForWebSocket } from "../http/listen.js";
 
 /** Spelled once, for all clients. */
 export interface Message {
@@ -45,7 +46,7 @@ const handshakes = new WebSocketServer({ noServer: true, clientTracking: false, 
 
 /** Calls `use` with a WebSocket if the request asks for one, and otherwise with server-sent events. */
 export function openLine(request: IncomingMessage, response: ServerResponse, use: (line: Line) => void): void {
-  if (request.headers.upgrade?.toLowerCase() !== "websocket") return use(eventStream(response));
+  if (!asksForWebSocket(request)) return use(eventStream(response));
   const { socket } = request;
   response.detachSocket(socket);
   handshakes.handleUpgrade(request, socket, Buffer.alloc(0), (webSocket) => {

@@ -9,6 +9,7 @@ import { Answer, JSON_TYPE } from "./answer.js";
 import { AnswerCache } from "./cache.js";
 import { refusalFor, HttpError, tooSlow } from "./errors.js";
 import { readInput } from "./input.js";
+import { asksForWebSocket } from "./listen.js";
 import { Capacity, awaitFor } from "./load.js";
 import type { RateLimit } from "./rate-limit.js";
 import { Content, hasBody, type Headers, Live, Reply, type Route } from "./route.js";
@@ -76,6 +77,7 @@ export function createListener({ routes, context, rateLimit, headers }: Parts): 
     const outcome = route.vital ? await work() : await inTime(queries.run(work));
     if (outcome instanceof Live)
       return request.method === "HEAD" ? void response.set(common).end() : outcome.begin(response.set(common));
+    if (asksForWebSocket(request)) throw new HttpError(400, "This route has no WebSocket. Connect to /v1/feed.");
     const { type, data, status, headers } = unwrap(outcome);
     const begin = () =>
       response.status(status ?? route.status ?? 200).set({ ...uncached, ...headers, "content-type": type });

@@ -9,10 +9,13 @@ const DRAIN_MS = 7000;
 /** Longer than load balancers keep an idle connection, or they would reuse one as it closes. */
 const KEEP_ALIVE_MS = 65_000;
 
+export const asksForWebSocket = ({ method, headers }: IncomingMessage): boolean =>
+  method === "GET" && headers.upgrade?.toLowerCase() === "websocket";
+
 /** Node gives every offer of an upgrade to the `upgrade` event, and there a POST that offers HTTP/2 would lose its body. */
 class Incoming extends IncomingMessage {
   get upgrade(): boolean {
-    return this.method === "GET" && this.headers.upgrade?.toLowerCase() === "websocket";
+    return asksForWebSocket(this);
   }
 
   set upgrade(_: unknown) {}
