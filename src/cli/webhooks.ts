@@ -60,41 +60,42 @@ const setEnabled = (enabled: boolean) => async (id: string, options: Output) =>
   show(options, await (await open()).change(id.trim(), { enabled }));
 
 export const commands = {
-  async create(typedUrl: string, options: Options) {
+  create: async (typedUrl: string, options: Options) => {
+    if (!typedUrl.trim()) throw new InputError("The URL is empty. Give the one that events should be sent to.");
     const { url = "", ...changes } = await changesIn({ ...options, url: typedUrl });
     showSecret(options, await (await open()).create({ ...changes, url }));
   },
 
-  async list(options: Output) {
+  list: async (options: Output) => {
     const all = await (await open()).list();
     const none = "There are no webhooks. Add one with `bridgeflow webhooks create <url>`.";
     print(options, all.map(webhookOf), all.length > 0 ? tableOf(all) : none);
   },
 
-  async change(id: string, options: Options) {
+  change: async (id: string, options: Options) => {
     show(options, await (await open()).change(id.trim(), await changesIn(options)));
   },
 
   enable: setEnabled(true),
   disable: setEnabled(false),
 
-  async delete(id: string, options: Output) {
+  delete: async (id: string, options: Output) => {
     await (await open()).delete(id.trim());
     print(options, { id }, `Deleted ${id}.`);
   },
 
-  async test(id: string, options: Output) {
+  test: async (id: string, options: Output) => {
     const attempt = await (await open()).test(id.trim());
     print(options, attempt, attempt.error ? `Failed: ${attempt.error}` : `Accepted in ${attempt.durationMs} ms.`);
     return attempt.error ? 1 : 0;
   },
 
-  async rotate(id: string, options: Output) {
+  rotate: async (id: string, options: Output) => {
     const typed = checked(z.object({ overlapSeconds }), options);
     showSecret(options, await (await open()).rotate(id.trim(), typed.overlapSeconds));
   },
 
-  async attempts(id: string, options: Options<{ failed?: true; limit: number }>) {
+  attempts: async (id: string, options: Options<{ failed?: true; limit: number }>) => {
     const attempts = await (await open()).attempts(id.trim(), options);
     const rows = attempts.map((each) => [
       each.time,
@@ -106,7 +107,7 @@ export const commands = {
     print(options, attempts, table(["TIME", "EVENT", "TYPE", "MS", "RESULT"], rows));
   },
 
-  async replay(id: string, options: Options<{ from: number; skip?: true }>) {
+  replay: async (id: string, options: Options<{ from: number; skip?: true }>) => {
     const subscription = await (await open()).replay(id.trim(), options.from, options.skip);
     const when = subscription.disabledAt ? " once it is enabled" : "";
     print(options, webhookOf(subscription), `${id} gets the events since ${isoOf(options.from)} again${when}.`);

@@ -64,7 +64,10 @@ export class Feeds {
   /** Sends what follows `cursor` until the client leaves or stops reading. */
   async serve(line: Line, socket: Socket, filter: Filter, cursor: number): Promise<void> {
     // Clients that were admitted together may be too many.
-    if (this.#isFull) return line.end();
+    if (this.#isFull) {
+      line.end();
+      return;
+    }
     this.#lines.add(line);
     const gone = new AbortController();
     socket.once("close", () => gone.abort());
@@ -100,8 +103,10 @@ export class Feeds {
         yield [messageOf("feed.position", {}, cursor)];
       }
       const events = await this.#tail.after(cursor).catch((error: unknown) => this.#outlast(error));
-      if (events instanceof Expired)
-        return yield [messageOf("feed.expired", { message: `${events.message} ${START_AGAIN}` })];
+      if (events instanceof Expired) {
+        yield [messageOf("feed.expired", { message: `${events.message} ${START_AGAIN}` })];
+        return;
+      }
       cursor = events.at(-1)?.seq ?? cursor;
       const messages = events.filter((event) => isWanted(filter, event)).map((event) => this.#messageOf(event));
       const volumes = changedVolumes?.();

@@ -46,7 +46,10 @@ const handshakes = new WebSocketServer({ noServer: true, clientTracking: false, 
 
 /** Calls `use` with a WebSocket if the request asks for one, and otherwise with server-sent events. */
 export function openLine(request: IncomingMessage, response: ServerResponse, use: (line: Line) => void): void {
-  if (!asksForWebSocket(request)) return use(eventStream(response));
+  if (!asksForWebSocket(request)) {
+    use(eventStream(response));
+    return;
+  }
   const { socket } = request;
   response.detachSocket(socket);
   handshakes.handleUpgrade(request, socket, Buffer.alloc(0), (webSocket) => {

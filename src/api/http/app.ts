@@ -75,8 +75,11 @@ export function createListener({ routes, context, rateLimit, headers }: Parts): 
     const caller = await route.authorize?.(request, context);
     const work = () => route.answer(readInput(request, route), context, { request, caller });
     const outcome = route.vital ? await work() : await inTime(queries.run(work));
-    if (outcome instanceof Live)
-      return request.method === "HEAD" ? void response.set(common).end() : outcome.begin(response.set(common));
+    if (outcome instanceof Live) {
+      if (request.method === "HEAD") response.set(common).end();
+      else outcome.begin(response.set(common));
+      return;
+    }
     if (asksForWebSocket(request)) throw new HttpError(400, "This route has no WebSocket. Connect to /v1/feed.");
     const { type, data, status, headers } = unwrap(outcome);
     const begin = () =>

@@ -45,7 +45,8 @@ function signed({ secret, oldSecret, oldSecretUntil }: Endpoint, id: string, bod
 /** Of a failure only the code is kept, and of a reply only the status: either's text may repeat the URL. */
 function causeOf(error: unknown): string {
   if (error instanceof InputError) return error.message;
-  return `no reply (${oneLine(String((error as { code?: unknown }).code ?? (error as Error).name), 60)})`;
+  const { code, name } = error as { code?: string | number; name: string };
+  return `no reply (${oneLine(String(code ?? name), 60)})`;
 }
 
 function complaintOf(status: number): string | null {
