@@ -6,7 +6,7 @@ import { availableParallelism, cpus, loadavg } from "node:os";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
-import { table } from "../../src/cli/table.js";
+import { table } from "../../src/cli/output.js";
 import { Webhooks } from "../../src/delivery/webhooks/webhooks.js";
 import { readSettings } from "../../src/runtime/settings.js";
 import { setFollowing } from "../../src/store/control.js";

@@ -6,7 +6,7 @@ import { isoOf } from "../model/time.js";
 import { loadRegistry } from "../registry/registry.js";
 import type { Subscription } from "../store/delivery/subscriptions.js";
 import { loadSettings, openDatabase } from "./context.js";
-import { table } from "./table.js";
+import { printJson, table } from "./output.js";
 
 type Options<More = Partial<Record<string, string>>> = More & Output;
 
@@ -33,8 +33,7 @@ async function changesIn(options: object): Promise<Changes> {
   return changesOf(await loadRegistry(), checked(alteration, typed));
 }
 
-const print = ({ json }: Output, data: unknown, text: string) =>
-  console.log(json ? JSON.stringify(data, null, 2) : text);
+const print = ({ json }: Output, data: unknown, text: string) => (json ? printJson(data) : console.log(text));
 
 function tableOf(subscriptions: readonly Subscription[]): string {
   const rows = subscriptions.map((subscription) => {
