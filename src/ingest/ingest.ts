@@ -113,6 +113,7 @@ export class Ingest {
    * an `outdated` fault. `held` is that block where it has not been written yet.
    */
   async checkFork(tip: Tip, held?: Checkpoint): Promise<void> {
+    if (this.reader.neverForks) return;
     const anchor = held ?? (await this.#checkpointsUpTo(tip.head.position))[0];
     if (!anchor) return;
     const isHead = anchor.position === tip.head.position && anchor.fingerprint === fingerprintOf(tip.head.hash);
