@@ -11,6 +11,7 @@ import { awaitPrices, type AwaitedPrice } from "./awaited-prices.js";
 import { packName } from "./codec.js";
 import { copyRows, encodeRows, type Row } from "./copy.js";
 import type { Database, Sql } from "./database.js";
+import { announce, announceAdded } from "./delivery/announce.js";
 import { openIncidents } from "./incidents.js";
 import { ensureMonths } from "./partitions.js";
 import { inRange, storedQuarantine, storedTransfers } from "./rows.js";
@@ -92,6 +93,7 @@ export async function append(database: Database, write: Write): Promise<Written>
       addToTotals(sql, stream.id, deltas),
       awaitPrices(sql, stream.id, write.awaited),
       quarantine(sql, stream.id, reading.quarantined),
+      announceAdded(sql, written.stream, rows),
     ]);
     return written;
   });
@@ -121,10 +123,13 @@ export async function revise(database: Database, write: Write, evidence: Evidenc
     const rows = write.rows.filter(({ transfer }) => isAdded.has(transfer));
 
     await markReorged(sql, stream, range, reorged);
-    if (dropped.length > 0)
+    if (dropped.length > 0) {
+      await announce(sql, stream, "dropped", range, sql`r.${idsOf(sql, dropped)}`);
       await sql`delete from bridges.transfer_rows r where ${inRange(sql, stream.id, range)} and ${idsOf(sql, dropped)}`;
+    }
     if (stored.length > 0) await finalize(sql, stream, { from: range.from, to: Math.min(range.to, finalized) });
     if (rows.length > 0) await copyRows(sql, encodeRows(stream.id, rows, finalized));
+    await announceAdded(sql, stream, rows, stored);
     await addToTotals(sql, stream.id, deltasOf(rows));
     await recompute(
       sql,
@@ -149,13 +154,16 @@ async function markReorged(sql: Sql, stream: Stream, range: Range, rows: readonl
   const theirs = sql`${inRange(sql, stream.id, range)} and ${idsOf(sql, rows)}`;
   const [final] = await sql<{ position: string }[]>`
     select position from bridges.transfer_rows r where ${theirs} and status = 'finalized' order by position limit 1`;
+  await announce(sql, stream, "reorged", range, sql`r.${idsOf(sql, rows)}`);
   await sql`update bridges.transfer_rows r set status = 'reorged' where ${theirs}`;
   if (!final) return;
   const message = `block ${final.position} was replaced after it was final, and its transfers are now reorged.`;
   await openIncidents(sql, [{ kind: "deep-reorg", subject: spellStream(stream), message }]);
 }
 
-async function finalize(sql: Sql, { id }: Stream, range: Range): Promise<void> {
+async function finalize(sql: Sql, stream: Stream, range: Range): Promise<void> {
+  const { id } = stream;
+  await announce(sql, stream, "finalized", range, sql`r.status = 'confirming'`);
   const { count } = await sql`
     update bridges.transfer_rows r set status = 'finalized' where ${inRange(sql, id, range)} and status = 'confirming'`;
   if (count > 0) await bumpVersion(sql, id);

@@ -12,7 +12,11 @@ export const OWN_BRIDGES = `
   export const lumens = bridge(10001, "lumens",
     atStellar("CDLZFC3SYJYDZT7K67VZ75HPJVIEUVNIXF47ZG2FB2RMQQVU2HHGCYSC", stellarDeposit("transfer", tokenTransfer)));
   export const account = bridge(10002, "account", paymentsAt("gdkijjikxlom2nrmpnqzuuyk24zpvfc6426gzaep3kuk6kejlaccwnmx"));
+<<<<<<< HEAD
+  export const router = bridge(10003, "router", at({ tron: tron("41f742f4589459f0923fa579600815763d1646bec3") },
+=======
   export const tether = bridge(10003, "tether", at({ tron: tron("41f742f4589459f0923fa579600815763d1646bec3") },
+>>>>>>> chains
     tokensIn({ tokens: [tron("TR7NHqjeKQxGTCi8q8ZY4pL8otSzgjLj6t")] })));
 `;
 
@@ -39,9 +43,27 @@ export const CASES = [
     payload: () => solanaTransaction("web3js-cctp-burn"),
     amounts: [81_552_985_817n],
   },
+<<<<<<< HEAD
+  {
+    name: "Sui",
+    service: sui,
+    bridge: "wormhole",
+    payload: () => suiTransaction("wormhole-send"),
+    amounts: [5_000_000n],
+  },
+  { name: "Tron", service: tronRpc, bridge: "router", payload: tronLogs, amounts: [2_916_449n] },
+  {
+    name: "IBC",
+    service: comet,
+    bridge: "ibc",
+    payload: () => ibcTransactions("send-from-evm")[0],
+    amounts: [1_000_000_000n],
+  },
+=======
   { name: "Sui", service: sui, bridge: "wormhole", payload: () => suiTransaction("wormhole-send"), amounts: [5_000_000n] },
   { name: "Tron", service: tronRpc, bridge: "tether", payload: tronLogs, amounts: [2_916_449n] },
   { name: "IBC", service: comet, bridge: "ibc", payload: () => ibcTransactions("send-from-evm")[0], amounts: [1_000_000_000n] },
+>>>>>>> chains
 ];
 
 export const RANGE = { from: 100_000, to: 100_799 };
@@ -51,9 +73,25 @@ const OFFSETS = [-1, 0, 1, 1, 1, 1, 1, 7, 450, 451, 700, 799, 800];
 
 /** A node that has the case's transaction again and again, and the rows that `RANGE` must give. */
 export async function plant({ service, payload, amounts }, changes = {}) {
+<<<<<<< HEAD
+  const entries = OFFSETS.map((offset, i) => ({
+    position: RANGE.from + offset,
+    txHash: service.hashOf(i),
+    payload: payload(),
+  }));
+  const rows = entries
+    .slice(1, -1)
+    .flatMap(({ position, txHash }) => amounts.map((amount) => `${position} ${txHash} ${amount}`));
+  return { node: await Node.start(service, entries, changes), rows: rows.sort() };
+}
+
+export const rowsOf = (transfers) =>
+  transfers.map(({ position, txHash, amount }) => `${position} ${txHash} ${amount}`).sort();
+=======
   const entries = OFFSETS.map((offset, i) => ({ position: RANGE.from + offset, txHash: service.hashOf(i), payload: payload() }));
   const rows = entries.slice(1, -1).flatMap(({ position, txHash }) => amounts.map((amount) => `${position} ${txHash} ${amount}`));
   return { node: await Node.start(service, entries, changes), rows: rows.sort() };
 }
 
 export const rowsOf = (transfers) => transfers.map(({ position, txHash, amount }) => `${position} ${txHash} ${amount}`).sort();
+>>>>>>> chains

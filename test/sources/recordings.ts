@@ -27,20 +27,34 @@ export function solanaTransaction(name: string) {
 }
 
 const base64 = (bytes) => Buffer.from(bytes).toString("base64");
+<<<<<<< HEAD
+const lengthOf = ({ length }) => (length < 128 ? [length] : [128 | (length % 128), length >> 7]);
+=======
 const lengthOf = ({ length }) => (length < 128 ? [length] : [128 | length % 128, length >> 7]);
+>>>>>>> chains
 
 /** A recording in the retired JSON-RPC shape, as GraphQL would give it. */
 export function suiTransaction(name: string) {
   const { events, transaction } = recorded(`sui/${name}`);
   const { inputs = [], transactions = [] } = transaction?.data.transaction ?? {};
+<<<<<<< HEAD
+  const argumentOf = (given) =>
+    "Input" in given ? { input: given.Input } : { result: given.Result ?? given.NestedResult[0] };
+=======
   const argumentOf = (given) => ("Input" in given ? { input: given.Input } : { result: given.Result ?? given.NestedResult[0] });
+>>>>>>> chains
   const programmableTransaction = {
     inputs: inputs.map(({ value }) => (Array.isArray(value) ? { pure: base64([...lengthOf(value), ...value]) } : {})),
     commands: transactions.map(({ MoveCall: call }) => ({
       moveCall: call && { ...call, typeArguments: call.type_arguments, arguments: call.arguments.map(argumentOf) },
     })),
   };
+<<<<<<< HEAD
+  const jsonOf = (parsed) =>
+    JSON.parse(JSON.stringify(parsed, (_, value) => (Array.isArray(value) ? base64(value) : value)));
+=======
   const jsonOf = (parsed) => JSON.parse(JSON.stringify(parsed, (_, value) => (Array.isArray(value) ? base64(value) : value)));
+>>>>>>> chains
   return {
     sender: transaction?.data.sender,
     events: events.map(({ type, parsedJson }) => ({ type, json: jsonOf(parsedJson) })),
