@@ -48,28 +48,35 @@ export function checkHeld(range: Range, held: Range, { endpoint }: Line): void {
   if (range.to > held.to) throw endpoint.refusal("behind", words);
 }
 
+/** Of what could not be read far enough for any rule to claim it. The next reading has the last word on it. */
+const NO_ORIGIN = 0;
+
 async function map(sightings: readonly Sighting[], watches: readonly EventWatch[]): Promise<Findings> {
   const found = noFindings();
   const counts = new Map<string, number>();
-  const apply = async (watch: EventWatch, { position, time, txHash, raw, event }: Sighting) => {
-    const origin = originOfEvents(watch);
-    const nextPlace = () => {
-      const ordinal = counts.get(`${origin} ${txHash}`) ?? 0;
-      counts.set(`${origin} ${txHash}`, ordinal + 1);
-      return { position, blockHash: undefined, time, txHash, origin, ordinal };
-    };
-    let place;
+  const placeOf = ({ position, time, txHash }: Sighting, origin: number) => {
+    const ordinal = counts.get(`${origin} ${txHash}`) ?? 0;
+    counts.set(`${origin} ${txHash}`, ordinal + 1);
+    return { position, blockHash: undefined, time, txHash, origin, ordinal };
+  };
+  const apply = async (watch: EventWatch, event: never, sighting: Sighting) => {
+    const place = placeOf(sighting, originOfEvents(watch));
     try {
-      const seen = event() as never;
-      if (!watch.selects(seen)) return;
-      place = nextPlace();
-      keep(found, await watch.map(seen), watch.isDeposit, place);
+      keep(found, await watch.map(event), watch.isDeposit, place);
     } catch (error) {
-      quarantine(found, error, raw, place ?? nextPlace());
+      quarantine(found, error, sighting.raw, place);
     }
   };
-  const applyAll = (sighting: Sighting) =>
-    watches.filter(({ target }) => target === sighting.target).map((watch) => apply(watch, sighting));
+  const applyAll = (sighting: Sighting) => {
+    try {
+      const event = sighting.event() as never;
+      const wanting = watches.filter((watch) => watch.target === sighting.target && watch.selects(event));
+      return wanting.map((watch) => apply(watch, event, sighting));
+    } catch (error) {
+      quarantine(found, error, sighting.raw, placeOf(sighting, NO_ORIGIN));
+      return [];
+    }
+  };
   await Promise.all(sightings.flatMap(applyAll));
   found.transfers.sort((a, b) => a.position - b.position || a.ordinal - b.ordinal);
   return found;

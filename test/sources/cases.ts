@@ -12,7 +12,7 @@ export const OWN_BRIDGES = `
   export const lumens = bridge(10001, "lumens",
     atStellar("CDLZFC3SYJYDZT7K67VZ75HPJVIEUVNIXF47ZG2FB2RMQQVU2HHGCYSC", stellarDeposit("transfer", tokenTransfer)));
   export const account = bridge(10002, "account", paymentsAt("gdkijjikxlom2nrmpnqzuuyk24zpvfc6426gzaep3kuk6kejlaccwnmx"));
-  export const router = bridge(10003, "router", at({ tron: tron("41f742f4589459f0923fa579600815763d1646bec3") },
+  export const tether = bridge(10003, "tether", at({ tron: tron("41f742f4589459f0923fa579600815763d1646bec3") },
     tokensIn({ tokens: [tron("TR7NHqjeKQxGTCi8q8ZY4pL8otSzgjLj6t")] })));
 `;
 
@@ -46,7 +46,7 @@ export const CASES = [
     payload: () => suiTransaction("wormhole-send"),
     amounts: [5_000_000n],
   },
-  { name: "Tron", service: tronRpc, bridge: "router", payload: tronLogs, amounts: [2_916_449n] },
+  { name: "Tron", service: tronRpc, bridge: "tether", payload: tronLogs, amounts: [2_916_449n] },
   {
     name: "IBC",
     service: comet,

@@ -216,11 +216,14 @@ export const tronRpc: Service = {
     if (method === "eth_call") return first.data === "0x313ce567" ? `0x${"6".padStart(64, "0")}` : "0x";
     if (method === "eth_getTransactionReceipt") {
       const entry = node.held.find(({ txHash }) => txHash === first);
-      return entry ? blockOf(entry.position) : null;
+      if (!entry) return null;
+      const place = { ...blockOf(entry.position), transactionHash: first };
+      return { ...place, logs: entry.payload.map((log, j) => ({ ...log, ...place, logIndex: hex(j) })) };
     }
     if (method === "eth_getBlockByNumber") {
       const number = { latest: node.head, finalized: node.head - 19 }[first] ?? Number(first);
-      const contents = { logsBloom: `0x${"0".repeat(512)}`, transactions: [tronRpc.hashOf(0)] };
+      const own = node.entries.filter(({ position }) => position === number).map(({ txHash }) => txHash);
+      const contents = { logsBloom: `0x${"0".repeat(512)}`, transactions: own.length > 0 ? own : [tronRpc.hashOf(-1)] };
       const header = { number: hex(number), hash: blockOf(number).blockHash, timestamp: hex(timeOf(number)) };
       return number > node.head ? null : { ...header, ...contents };
     }

@@ -7,7 +7,7 @@ import { EvmSource } from "../evm/source.js";
 import type { Dialect } from "../rpc/dialect.js";
 import type { Reader, Setup, TokenDetails } from "../source.js";
 
-const NO_BLOOM = `"0x${"0".repeat(512)}"`;
+const NO_BLOOM = /"logsBloom":\s*"0x0*"/g;
 
 function dialectOf({ endpoints, settings: { TRONGRID_API_KEY: key } }: Setup): Dialect {
   if (key) guard(key);
@@ -16,7 +16,7 @@ function dialectOf({ endpoints, settings: { TRONGRID_API_KEY: key } }: Setup): D
     headers: key && isTronGrid ? { "TRON-PRO-API-KEY": key } : undefined,
     // A node has logs only from the day its JSON-RPC was switched on, and calls earlier blocks empty. Blooms would show
     // that, but Tron's are blank. Nearly every block has logs, so the EVM reader is told that each one does.
-    prepare: (text) => text.replaceAll(NO_BLOOM, '"0x01"'),
+    prepare: (text) => text.replaceAll(NO_BLOOM, '"logsBloom":"0x01"'),
   };
 }
 
