@@ -35,7 +35,7 @@ describeRecorded("The built product", () => {
       const [servers, coins] = await Promise.all([temporaryServers(), startCoins()]);
       const sql = connect(servers.postgres.url);
       defer(() => Promise.all([sql.end(), coins.close().closeAllConnections(), servers.discard(product.folder)]));
-      const changes = { hangsFrom: RANGE.from + 600, state: USDC_MINT };
+      const changes = { hangsFrom: RANGE.from + 500, state: USDC_MINT };
       const streams = await Promise.all(CASES.map(async (each) => ({ ...each, ...(await plant(each, changes)) })));
       const forAll = (work) => Promise.all(streams.map(work));
       const on = ({ bridge, service }) => [bridge, "--chain", service.chain];

@@ -17,7 +17,6 @@ export interface StellarEvent<Value = unknown> extends ContractEvent<Value> {
 
 const directed =
   (isDeposit: boolean) =>
-  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it is inferred from the rule
   <Value>(name: string, map: (event: StellarEvent<Value>) => Mapped | Promise<Mapped>): EventRule => ({
     name,
     isDeposit,

@@ -38,7 +38,6 @@ export const coinOf = (type: string): string =>
 
 const directed =
   (isDeposit: boolean) =>
-  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it is inferred from the rule
   <Json>(name: string, map: (event: SuiEvent<Json>) => Mapped | Promise<Mapped>): EventRule => ({
     name,
     isDeposit,
