@@ -146,12 +146,8 @@ export async function readAll(source, bridge: Bridge, { from, to }: Range) {
 /** What a bridge makes of some transactions in one block. */
 export async function findIn(service: Service, bridge: Bridge, payloads: unknown[], state = {}) {
   const entries = payloads.map((payload, i) => ({ position: 100, txHash: service.hashOf(i), payload }));
-<<<<<<< HEAD
   return readAll(sourceOf(await Node.start(service, entries, { state, pageSize: 1000 })), bridge, {
     from: 100,
     to: 100,
   });
-=======
-  return readAll(sourceOf(await Node.start(service, entries, { state, pageSize: 1000 })), bridge, { from: 100, to: 100 });
->>>>>>> chains
 }
