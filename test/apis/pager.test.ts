@@ -9,6 +9,7 @@ import { readSettings } from "../../src/runtime/settings.js";
 import { startApi } from "../../src/api/server.js";
 import { priceAwaited } from "../../src/ingest/pricing.js";
 import { setPause } from "../../src/store/control.js";
+import { openIncidents, unresolvedIncidents } from "../../src/store/incidents.js";
 import { totalsHold } from "../../src/store/rollups.js";
 import { pruneShelves } from "../../src/store/shelf.js";
 import { streamStatuses } from "../../src/store/status.js";
@@ -162,8 +163,8 @@ describe("an API that takes windows", () => {
       await reportFailure(it.sql, { bridge: "relay", chain }, { kind, message, position: undefined });
     }
     expect([api.calls, await coverage(it.sql)]).toEqual([[], []]);
-    const troubles = troublesOf(await streamStatuses(it.sql), -Infinity).filter(({ kind }) => kind === "failing");
-    expect(troubles.map(({ subject }) => subject)).toEqual(["relay's API", "relay's API"]);
+    await openIncidents(it.sql, troublesOf(await streamStatuses(it.sql), 0));
+    expect([...(await unresolvedIncidents(it.sql))]).toMatchObject([{ kind: "failing", subject: "relay's API" }]);
   });
 });
 
@@ -258,6 +259,7 @@ describe("an API of sums in dollars", () => {
     const stream = await loadStream(it.sql, { bridge: "sums", chain: "ethereum" });
     await it.sql`insert into bridges.awaited_prices select ${stream.id}, id, to_timestamp(${OLD}) from bridges.tokens on conflict do nothing`;
     await priceAwaited(it.services, stream, { provisional: true });
+    await it.sql`update bridges.streams set news_from = 0`;
     rows[0].usd = "1250.5";
     await it.backfill("ethereum", OLD, OLD + HOUR, { reindex: true });
     expect(await totalsHold(it.sql, stream.id, [OLD])).toBe(true);
@@ -281,6 +283,8 @@ describe("an API of sums in dollars", () => {
         ...{ cursor: null, transfers: 10, unpriced: 2 },
         coverage: [{ fromBlock: null, toBlock: null, times: { from: isoOf(OLD), to: isoOf(OLD + HOUR) } }],
       });
+      const [event] = await it.sql`select data from bridges.outbox where data->>'usd' = '1250.5'`;
+      expect(event.data).toMatchObject({ block: null, isUsdOnly: true });
       expect(await get("/lastblocks")).toEqual({ "sums-ethereum": { startBlock: null, endBlock: null } });
     } finally {
       await api.stop();

@@ -14,11 +14,13 @@ const withNames = (sql: Sql) => sql`
 /** The row `r` as `/v1/transfers` shows it. */
 const dataOf = (sql: Sql, status: Fragment, more = sql``) => sql`json_build_object(
   'id', r.id::text, 'time', to_char(r.ts at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"'),
-  'bridge', s.bridge, 'chain', s.chain, 'block', r.position, 'txHash', bridges.spell(r.tx_hash), 'status', ${status},
+  'bridge', s.bridge, 'chain', s.chain, 'block', case when s.unit = 'block' then r.position end,
+  'txHash', bridges.spell(r.tx_hash), 'status', ${status},
   'direction', case when r.is_deposit then 'deposit' else 'withdrawal' end,
   'from', bridges.spell(r.tx_from), 'to', bridges.spell(r.tx_to),
   'token', t.address, 'symbol', t.symbol, 'decimals', t.decimals, 'amount', r.amount::text, 'usd', ${usdOf(sql)}::text,
-  'farChain', r.far_chain, 'messageKey', bridges.spell(r.message_key), 'countsAs', r.counts_as ${more})`;
+  'farChain', r.far_chain, 'messageKey', bridges.spell(r.message_key), 'countsAs', r.counts_as,
+  'isUsdOnly', r.amount = 0 and coalesce(r.usd_e8, 0) > 0 ${more})`;
 
 const firstWorth = (sql: Sql) => sql`(select min(worth) from bridges.outbox told where told.transfer_id = r.id)`;
 
@@ -99,7 +101,10 @@ export async function announcePriced(
 export const announceStalls = (sql: Sql, incidents: Fragment): Fragment => sql`
   insert into bridges.outbox (type, data)
   select 'stream.stalled', json_build_object(
-    'bridge', bridge, 'chain', chain, 'cause', i.kind, 'block', upper(covered) - 1, 'head', head)
+    'bridge', bridge, 'chain', chain, 'cause', i.kind,
+    'block', case when unit = 'block' then upper(covered) - 1 end, 'head', case when unit = 'block' then head end)
   from ${incidents} i join bridges.streams on following and (
-    i.kind in ('stalled', 'failing') and i.subject = bridge || ' on ' || chain or i.kind = 'old-head' and i.subject = chain
+    i.kind in ('stalled', 'failing') and i.subject = bridge || ' on ' || chain
+    or i.kind = 'failing' and unit = 'second' and i.subject = bridge || '''s API'
+    or i.kind = 'old-head' and unit = 'block' and i.subject = chain
   )`;
