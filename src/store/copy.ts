@@ -138,11 +138,11 @@ export function encodeRows(streamId: number, rows: readonly Row[], finalized: nu
   return fields.buffer.subarray(0, fields.at);
 }
 
+/** In the order in which `encodeRows` writes them. */
+export const COPIED_COLUMNS = `ts, position, fingerprint, usd_e8, stream_id, token_id, origin, ordinal, counts_as,
+  status, is_deposit, amount, tx_hash, tx_from, tx_to, message_key, far_chain`;
+
 export async function copyRows(sql: Sql, body: Buffer): Promise<void> {
-  const copy = await sql`
-    copy bridges.transfer_rows (
-      ts, position, fingerprint, usd_e8, stream_id, token_id, origin, ordinal, counts_as,
-      status, is_deposit, amount, tx_hash, tx_from, tx_to, message_key, far_chain
-    ) from stdin (format binary)`.writable();
-  await pipeline([body], copy);
+  const copy = sql`copy bridges.transfer_rows (${sql.unsafe(COPIED_COLUMNS)}) from stdin (format binary)`;
+  await pipeline([body], await copy.writable());
 }

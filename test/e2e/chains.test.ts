@@ -53,7 +53,9 @@ describeRecorded("The built product", () => {
       };
       await product.run("migrate");
       const doomed = product.start("worker");
-      const backfills = streams.map((each) => product.start("backfill", ...on(each), "--from-block", RANGE.from, "--to-block", RANGE.to));
+      const backfills = streams.map((each) =>
+        product.start("backfill", ...on(each), "--from-block", RANGE.from, "--to-block", RANGE.to),
+      );
       await forAll((each) =>
         eventually(async () => {
           expect(each.node.hanging).toBeGreaterThan(0);

@@ -25,15 +25,36 @@ describe("on Stellar", () => {
 
   function transaction(...given) {
     const ext = new xdr.ExtensionPoint(0);
-    const parts = given.map(([contractId, name, value]) => ({ contractId, topics: [xdr.ScVal.scvSymbol(name)], data: nativeToScVal(value) }));
+    const parts = given.map(([contractId, name, value]) => ({
+      contractId,
+      topics: [xdr.ScVal.scvSymbol(name)],
+      data: nativeToScVal(value),
+    }));
     const events = parts.map(({ contractId, ...v0 }) => {
       const body = new xdr.ContractEventBody(0, new xdr.ContractEventV0(v0));
-      return new xdr.ContractEvent({ ext, contractId: StrKey.decodeContract(contractId), type: xdr.ContractEventType.contract(), body });
+      return new xdr.ContractEvent({
+        ext,
+        contractId: StrKey.decodeContract(contractId),
+        type: xdr.ContractEventType.contract(),
+        body,
+      });
     });
     const operations = [new xdr.OperationMetaV2({ ext, changes: [], events })];
-    const meta = { ext, txChangesBefore: [], operations, txChangesAfter: [], sorobanMeta: null, events: [], diagnosticEvents: [] };
+    const meta = {
+      ext,
+      txChangesBefore: [],
+      operations,
+      txChangesAfter: [],
+      sorobanMeta: null,
+      events: [],
+      diagnosticEvents: [],
+    };
     return {
-      events: parts.map(({ contractId, topics, data }) => ({ contractId, topic: [topics[0].toXDR("base64")], value: data.toXDR("base64") })),
+      events: parts.map(({ contractId, topics, data }) => ({
+        contractId,
+        topic: [topics[0].toXDR("base64")],
+        value: data.toXDR("base64"),
+      })),
       meta: new xdr.TransactionMeta(4, new xdr.TransactionMetaV4(meta)).toXDR("base64"),
     };
   }
@@ -55,13 +76,21 @@ describe("on Stellar", () => {
 
   test("Allbridge Classic's account is paid and pays in every kind of operation", async () => {
     const asset = { asset_type: "credit_alphanum12", asset_code: "aeUSDC", asset_issuer: ACCOUNT };
-    const path = { type: "path_payment_strict_send", ...asset, source_asset_type: "native", source_amount: "0.0000003" };
+    const path = {
+      type: "path_payment_strict_send",
+      ...asset,
+      source_asset_type: "native",
+      source_amount: "0.0000003",
+    };
     const { transfers, quarantined } = await findIn(horizon, allbridge, [
       { type: "payment", from: USER, to: ACCOUNT, ...asset, amount: "0.0000001" },
       { ...path, from: USER, to: ACCOUNT, amount: "0.0000002" },
       { ...path, from: ACCOUNT, to: USER, amount: "9" },
       { type: "create_account", funder: ACCOUNT, account: USER, starting_balance: "0.0000004" },
-      { type: "invoke_host_function", asset_balance_changes: [{ type: "mint", to: USER, ...asset, amount: "0.0000005" }] },
+      {
+        type: "invoke_host_function",
+        asset_balance_changes: [{ type: "mint", to: USER, ...asset, amount: "0.0000005" }],
+      },
       { type: "payment", from: USER, to: ACCOUNT, ...asset, amount: "9", transaction_successful: false },
     ]);
     const token = `aeUSDC:${ACCOUNT}`;
@@ -87,11 +116,21 @@ describe("on Stellar", () => {
 });
 
 test("Allbridge Core on Sui takes a deposit's amount from the swap before it", async () => {
-  const eventOf = (name, json) => ({ type: `0x83d6f864a6b0f16898376b486699aa6321eb6466d1daf6a2e3764a51908fe99d::events::${name}`, json });
+  const eventOf = (name, json) => ({
+    type: `0x83d6f864a6b0f16898376b486699aa6321eb6466d1daf6a2e3764a51908fe99d::events::${name}`,
+    json,
+  });
   const [user, token] = [word(5), `${word(0xabc).slice(2)}::usdc::USDC`];
   const events = [
     eventOf("SwappedToVUsdEvent", { token, amount: "50" }),
-    eventOf("TokensSentEvent", { token, vusd_amount: "1", sender: user, recipient: word(FAR_USER).slice(2), destination_chain_id: 9, nonce: "9" }),
+    eventOf("TokensSentEvent", {
+      token,
+      vusd_amount: "1",
+      sender: user,
+      recipient: word(FAR_USER).slice(2),
+      destination_chain_id: 9,
+      nonce: "9",
+    }),
     eventOf("TokensReceivedEvent", { token, amount: "60", recipient: user, nonce: "8" }),
   ];
   expect((await findIn(sui, allbridgeCore, [{ sender: user, events }])).transfers).toMatchObject([
@@ -110,12 +149,16 @@ describe("on Tron", () => {
   test("the user and the token are spelled T…, and a recipient on another chain is not", async () => {
     const sold = logOf(allbridgeCore, "SwappedToVUsd", { sender: tron(USER), token: tron(USDT), amount: 50 });
     const sent = logOf(allbridgeCore, "TokensSent", { recipient: word(FAR_USER) });
-    expect((await findIn(tronRpc, allbridgeCore, [[sold, sent]])).transfers).toMatchObject([{ from: USER, to: FAR_USER, token: USDT }]);
+    expect((await findIn(tronRpc, allbridgeCore, [[sold, sent]])).transfers).toMatchObject([
+      { from: USER, to: FAR_USER, token: USDT },
+    ]);
   });
 
   test("a payout comes from the bridge's own T… address", async () => {
     const paid = logOf(wanbridge, "SmgReleaseLogger", { userAccount: tron(USER), tokenAccount: tron(USDT), value: 50 });
-    expect((await findIn(tronRpc, wanbridge, [[paid]])).transfers).toMatchObject([{ from: "TZ9grqg3LwBKiddGra3WGHPdddJz3tow8N", to: USER }]);
+    expect((await findIn(tronRpc, wanbridge, [[paid]])).transfers).toMatchObject([
+      { from: "TZ9grqg3LwBKiddGra3WGHPdddJz3tow8N", to: USER },
+    ]);
   });
 
   test("a token is asked for its decimals under its hex address", async () => {

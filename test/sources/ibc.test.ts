@@ -10,7 +10,10 @@ import { comet } from "./services.js";
 
 const USDC = "ibc/498A0751C798A0D9A389AA3691123DADA57DAA4FE165D5C75894505B876BA6E4";
 
-const event = (type, attributes) => ({ type, attributes: Object.entries(attributes).map(([key, value]) => ({ key, value })) });
+const event = (type, attributes) => ({
+  type,
+  attributes: Object.entries(attributes).map(([key, value]) => ({ key, value })),
+});
 const hexOf = (json) => Buffer.from(JSON.stringify(json)).toString("hex");
 const route = (from, to, port = "transfer") => ({
   packet_src_port: port,
@@ -21,19 +24,26 @@ const route = (from, to, port = "transfer") => ({
   packet_timeout_height: "0-0",
   packet_timeout_timestamp: "17",
 });
-const data = (denom, more = {}) => ({ packet_data_hex: hexOf({ denom, amount: "5", sender: "alice", receiver: "bob", ...more }) });
-const sent = (denom = "transfer/channel-750/uusdc", more = {}) => event("send_packet", { ...route(750, 1), ...data(denom, more) });
+const data = (denom, more = {}) => ({
+  packet_data_hex: hexOf({ denom, amount: "5", sender: "alice", receiver: "bob", ...more }),
+});
+const sent = (denom = "transfer/channel-750/uusdc", more = {}) =>
+  event("send_packet", { ...route(750, 1), ...data(denom, more) });
 const written = (denom, ack = { result: "AQ==" }) =>
   event("write_acknowledgement", { ...route(1, 750), ...data(denom), packet_ack_hex: hexOf(ack) });
 const legsIn = async (...events) => (await findIn(comet, ibc, [{ code: 0, events }])).transfers;
 
 test("USDC from Noble is paid as the voucher that Osmosis knows, and has USDC's price", async () => {
-  expect(await legsIn(written("uusdc"))).toMatchObject([{ isDeposit: false, token: USDC, to: "bob", farChain: "noble" }]);
+  expect(await legsIn(written("uusdc"))).toMatchObject([
+    { isDeposit: false, token: USDC, to: "bob", farChain: "noble" },
+  ]);
   expect(factsOf("osmosis", USDC)).toEqual({ priceKey: "coingecko:usd-coin", decimals: 6 });
 });
 
 test("a denom called uusdc from another channel has no price", async () => {
-  const [{ token, farChain }] = await legsIn(event("write_acknowledgement", { ...route(1, 999_999), ...data("uusdc"), packet_ack: '{"result":"AQ=="}' }));
+  const [{ token, farChain }] = await legsIn(
+    event("write_acknowledgement", { ...route(1, 999_999), ...data("uusdc"), packet_ack: '{"result":"AQ=="}' }),
+  );
   expect([factsOf("osmosis", token), farChain]).toEqual([undefined, undefined]);
 });
 
@@ -48,10 +58,15 @@ test("the fee middleware's acknowledgement says whether the transfer succeeded",
 });
 
 test("a timeout refunds the sender under the deposit's key", async () => {
-  const refund_tokens = JSON.stringify({ denom: { base: "uusdc", trace: [{ port_id: "transfer", channel_id: "channel-750" }] }, amount: "5" });
+  const refund_tokens = JSON.stringify({
+    denom: { base: "uusdc", trace: [{ port_id: "transfer", channel_id: "channel-750" }] },
+    amount: "5",
+  });
   const [deposit] = await legsIn(sent());
   const other = event("timeout_packet", route(0, 141));
-  expect(await legsIn(other, event("timeout_packet", route(750, 1)), event("timeout", { receiver: "alice", refund_tokens }))).toMatchObject([
+  expect(
+    await legsIn(other, event("timeout_packet", route(750, 1)), event("timeout", { receiver: "alice", refund_tokens })),
+  ).toMatchObject([
     { isDeposit: false, token: USDC, amount: 5n, to: "alice", farChain: "noble", messageKey: deposit.messageKey },
   ]);
 });
@@ -62,7 +77,9 @@ test("a failed transaction and a contract's own port send nothing", async () => 
 });
 
 test("what a block's own modules send goes under the block's hash", async () => {
-  expect((await findIn(comet, ibc, [{ isBlocks: true, events: [sent()] }])).transfers).toMatchObject([{ txHash: "B10C" }]);
+  expect((await findIn(comet, ibc, [{ isBlocks: true, events: [sent()] }])).transfers).toMatchObject([
+    { txHash: "B10C" },
+  ]);
 });
 
 test("a packet that cannot be read is quarantined alone, and a very long receiver is kept in part", async () => {
@@ -74,7 +91,7 @@ test("a packet that cannot be read is quarantined alone, and a very long receive
 
 const field = (number, value) => {
   const bytes = Buffer.from(value);
-  const length = bytes.length < 128 ? [bytes.length] : [128 | bytes.length % 128, bytes.length >> 7];
+  const length = bytes.length < 128 ? [bytes.length] : [128 | (bytes.length % 128), bytes.length >> 7];
   return Buffer.concat([Buffer.of(8 * number + 2, ...length), bytes]);
 };
 const message = (...values) => Buffer.concat(values.map((value, i) => field(i + 1, value)));
@@ -84,20 +101,31 @@ test.each([
   ["application/x-protobuf", message("uatom", "5", "alice", "bob")],
   [
     "application/x-solidity-abi",
-    Buffer.from(AbiCoder.defaultAbiCoder().encode(["(string,string,string,uint256,string)"], [["uatom", "alice", "bob", 5, ""]]).slice(2), "hex"),
+    Buffer.from(
+      AbiCoder.defaultAbiCoder()
+        .encode(["(string,string,string,uint256,string)"], [["uatom", "alice", "bob", 5, ""]])
+        .slice(2),
+      "hex",
+    ),
   ],
 ])("an IBC v2 packet in %s joins its legs by client", async (encoding, value) => {
-  const packet = Buffer.concat([Buffer.of(8, 200, 1), field(5, message("transfer", "transfer", "ics20-1", encoding, value))]);
+  const packet = Buffer.concat([
+    Buffer.of(8, 200, 1),
+    field(5, message("transfer", "transfer", "ics20-1", encoding, value)),
+  ]);
   const attributes = {
     packet_source_client: "08-wasm-1",
     packet_dest_client: "client-2",
     packet_sequence: "200",
     encoded_packet_hex: packet.toString("hex"),
   };
-  const answered = (ack) => event("write_acknowledgement", { ...attributes, encoded_acknowledgement_hex: message(ack).toString("hex") });
+  const answered = (ack) =>
+    event("write_acknowledgement", { ...attributes, encoded_acknowledgement_hex: message(ack).toString("hex") });
   const failure = createHash("sha256").update("UNIVERSAL_ERROR_ACKNOWLEDGEMENT").digest();
   const leg = { amount: 5n, from: "alice", to: "bob", messageKey: "08-wasm-1/client-2/200" };
-  expect(await legsIn(event("send_packet", attributes), answered('{"result":"AQ=="}'), answered(failure))).toMatchObject([
+  expect(
+    await legsIn(event("send_packet", attributes), answered('{"result":"AQ=="}'), answered(failure)),
+  ).toMatchObject([
     { ...leg, isDeposit: true, token: "uatom" },
     { ...leg, isDeposit: false, token: expect.stringMatching("^ibc/") },
   ]);

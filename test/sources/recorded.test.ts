@@ -14,7 +14,14 @@ import { Transaction } from "../../src/sources/solana/transaction.js";
 import { eventsInMeta } from "../../src/sources/stellar/events.js";
 import { encodeLog } from "../adapters/support.js";
 import { findIn, Node, readAll, sourceOf } from "./node.js";
-import { describeRecorded, ibcTransactions, recorded, solanaTransaction, suiTransaction, tronLogs } from "./recordings.js";
+import {
+  describeRecorded,
+  ibcTransactions,
+  recorded,
+  solanaTransaction,
+  suiTransaction,
+  tronLogs,
+} from "./recordings.js";
 import { comet, horizon, solana, stellarRpc, sui, tronRpc } from "./services.js";
 
 // What shared/corpus/README.md says that a correct reader gets. Most of its labels are model-labelled.
@@ -30,11 +37,13 @@ describeRecorded("Stellar", () => {
 
   test("Horizon's page has 25 payments of lumens in 24 transactions, one beyond 2^53 stroops", async () => {
     const parent = recorded("stellar/horizon-transaction");
-    const entries = recorded("stellar/horizon-payments")._embedded.records.reverse().map((payload) => ({
-      position: Number(BigInt(payload.paging_token) >> 32n),
-      txHash: payload.transaction_hash,
-      payload: { ...payload, transaction: payload.transaction_hash === parent.hash ? parent : { memo: "other" } },
-    }));
+    const entries = recorded("stellar/horizon-payments")
+      ._embedded.records.reverse()
+      .map((payload) => ({
+        position: Number(BigInt(payload.paging_token) >> 32n),
+        txHash: payload.transaction_hash,
+        payload: { ...payload, transaction: payload.transaction_hash === parent.hash ? parent : { memo: "other" } },
+      }));
     expect(entries[0].payload.paging_token).toBe("99566434367078401");
     const bridge = bridgeOf(paymentsAt(ACCOUNT, (paid) => ({ ...paid, messageKey: paid.memo })));
     const source = sourceOf(await Node.start(horizon, entries, { pageSize: 10 }));
@@ -42,9 +51,16 @@ describeRecorded("Stellar", () => {
 
     expect(transfers.map(({ token }) => token)).toEqual(Array(25).fill(NATIVE));
     expect(unique(transfers.map(({ txHash }) => txHash))).toHaveLength(24);
-    expect(transfers.at(-1)).toMatchObject({ position: 29_524_204, time: 1_588_783_926, amount: 83_548_970_000_000n, isDeposit: true });
+    expect(transfers.at(-1)).toMatchObject({
+      position: 29_524_204,
+      time: 1_588_783_926,
+      amount: 83_548_970_000_000n,
+      isDeposit: true,
+    });
     expect(amountsOf({ transfers })).toContain(375_649_330_500_000_000n);
-    expect(transfers.filter(({ messageKey }) => !messageKey)).toMatchObject([{ position: 27_569_463, txHash: parent.hash, isDeposit: false }]);
+    expect(transfers.filter(({ messageKey }) => !messageKey)).toMatchObject([
+      { position: 27_569_463, txHash: parent.hash, isDeposit: false },
+    ]);
   });
 
   test("two transfers share a transaction, and fee events are none", async () => {
@@ -62,7 +78,8 @@ describeRecorded("Stellar", () => {
   /** These two recordings hold XDR in its JSON form. */
   function scValOf(json) {
     const [[type, value]] = Object.entries(json);
-    if (type === "map") return nativeToScVal(Object.fromEntries(value.map(({ key, val }) => [key.symbol, scValOf(val)])));
+    if (type === "map")
+      return nativeToScVal(Object.fromEntries(value.map(({ key, val }) => [key.symbol, scValOf(val)])));
     return nativeToScVal(value, { type });
   }
   async function transfersIn(name) {
@@ -88,7 +105,9 @@ describeRecorded("Stellar", () => {
   });
 
   test("the meta of 50 transactions holds 73 transfers and 90 mints", () => {
-    const events = recorded("stellar/rpc-transactions-xdr").records.flatMap(({ resultMetaXdr }) => eventsInMeta(resultMetaXdr));
+    const events = recorded("stellar/rpc-transactions-xdr").records.flatMap(({ resultMetaXdr }) =>
+      eventsInMeta(resultMetaXdr),
+    );
     expect(["transfer", "mint"].map((name) => events.filter((event) => event.name === name).length)).toEqual([73, 90]);
   });
 });
@@ -97,7 +116,12 @@ describeRecorded("Solana", () => {
   const USDC = "EPjFWdd5AufqSSqeM2qN1xzybapC8G4wEGGkZwyTDt1v";
   const like = (start) => expect.stringMatching(`^${start}`);
   const everythingAt = (program) =>
-    bridgeOf(atSolana(program, solanaDeposit({ name: "any", prefix: Buffer.of() }, (_, { moves }) => moves)));
+    bridgeOf(
+      atSolana(
+        program,
+        solanaDeposit({ name: "any", prefix: Buffer.of() }, (_, { moves }) => moves),
+      ),
+    );
   const movedBy = (program, name) => findIn(solana, everythingAt(program), [solanaTransaction(name)]);
   const JUPITER = "JUP6LkbZbjS1jKKwapdHNy74zcZ3tLUZoi5QNyVTaV4";
 
@@ -116,9 +140,14 @@ describeRecorded("Solana", () => {
 
   test("a version 0 transaction's accounts run on through those that it loaded", async () => {
     const { transfers } = await movedBy(JUPITER, "swap-v0");
-    expect(transfers.filter(({ from }) => from?.startsWith("5fmLrs"))[0]).toMatchObject({ token: like("2b1kV6"), amount: 1_000_000n });
+    expect(transfers.filter(({ from }) => from?.startsWith("5fmLrs"))[0]).toMatchObject({
+      token: like("2b1kV6"),
+      amount: 1_000_000n,
+    });
     const gained = (party) =>
-      transfers.filter((t) => t.token.startsWith("Es9vMF") && t[party]?.startsWith("5fmLrs")).reduce((sum, t) => sum + t.amount, 0n);
+      transfers
+        .filter((t) => t.token.startsWith("Es9vMF") && t[party]?.startsWith("5fmLrs"))
+        .reduce((sum, t) => sum + t.amount, 0n);
     expect(gained("to") - gained("from")).toBe(999_932n);
   });
 
@@ -126,23 +155,32 @@ describeRecorded("Solana", () => {
     const failed = solanaTransaction("failed-swap");
     const bridge = everythingAt("TokenkegQfeZyiNwAJbNbGKPFXCWuBvf9Ss623VQ5DA");
     expect(await findIn(solana, bridge, [failed])).toMatchObject(NOTHING);
-    expect((await findIn(solana, bridge, [{ ...failed, meta: { ...failed.meta, err: null } }])).transfers).toHaveLength(4);
+    expect((await findIn(solana, bridge, [{ ...failed, meta: { ...failed.meta, err: null } }])).transfers).toHaveLength(
+      4,
+    );
   });
 
   test("CCTP is reached by an inner call, and burns from an account that is then closed", async () => {
     const raw = solanaTransaction("web3js-cctp-burn");
     const { transfers } = await findIn(solana, circle, [{ ...raw, blockTime: null }]);
     expect(transfers).toMatchObject([
-      { isDeposit: true, token: USDC, from: like("9emSZv"), farChain: "arbitrum", to: like("0x[0-9a-f]{40}$"), messageKey: like("solana:\\d+$") },
+      {
+        isDeposit: true,
+        token: USDC,
+        from: like("9emSZv"),
+        farChain: "arbitrum",
+        to: like("0x[0-9a-f]{40}$"),
+        messageKey: like("solana:\\d+$"),
+      },
     ]);
     const [relayersFee] = (await movedBy("Awm2zSgzMGTRraAVjRvshqLehy7mJ2Qr3maURDsoDmwi", "web3js-cctp-burn")).transfers;
     expect(transfers[0].amount + relayersFee.amount).toBe(81_553_003_279n);
   });
 
   test("Mayan redeems once", async () => {
-    expect((await movedBy("FC4eXxkyrMPTjiYUpp4EAnkmwMbQyZ6NDCh1kfLn6vsf", "web3js-mayan-redeem")).transfers).toMatchObject([
-      { token: like("3NZ9JM"), amount: 60_000_000n, to: like("BSgCge") },
-    ]);
+    expect(
+      (await movedBy("FC4eXxkyrMPTjiYUpp4EAnkmwMbQyZ6NDCh1kfLn6vsf", "web3js-mayan-redeem")).transfers,
+    ).toMatchObject([{ token: like("3NZ9JM"), amount: 60_000_000n, to: like("BSgCge") }]);
   });
 });
 
@@ -178,7 +216,10 @@ describeRecorded("Sui", () => {
   test("events go by their type's package, not the called one's, and types in them lose their 0x", async () => {
     const [{ effects }] = recorded("sui/graphql-transactions-excerpt").data.transactions.nodes;
     const events = effects.events.nodes.map(({ contents }) => ({ type: contents.type.repr, json: contents.json }));
-    const fee = suiDeposit("ReceiveRefFeeEvent", ({ json }) => ({ token: coinOf(json.type_name), amount: BigInt(json.amount) }));
+    const fee = suiDeposit("ReceiveRefFeeEvent", ({ json }) => ({
+      token: coinOf(json.type_name),
+      amount: BigInt(json.amount),
+    }));
     const read = (address) => findIn(sui, bridgeOf(atSui(`${address}::partner`, fee)), [{ sender: "0x1", events }]);
     expect((await read(events[0].type.slice(0, 66))).transfers).toMatchObject([
       { token: "0xdba34672e30cb065b1f93e3ab55318768fd6fef66c15942c9f7cb846e2f900e7::usdc::USDC", amount: 18n },
@@ -191,7 +232,11 @@ describeRecorded("Tron", () => {
   const USDT = "TR7NHqjeKQxGTCi8q8ZY4pL8otSzgjLj6t";
 
   test("8 of a swap's 21 logs are transfers, two of them of 2,916,449 USDT units", async () => {
-    const any = deposit(ERC20_TRANSFER, ({ args, emitter }) => ({ token: emitter, amount: args.value, from: args.from }));
+    const any = deposit(ERC20_TRANSFER, ({ args, emitter }) => ({
+      token: emitter,
+      amount: args.value,
+      from: args.from,
+    }));
     const { transfers } = await findIn(tronRpc, bridgeOf(at({ tron: ANYWHERE }, any)), [tronLogs()]);
     expect([tronLogs().length, transfers.length]).toEqual([21, 8]);
     expect(transfers.filter(({ amount }) => amount === 2_916_449n).map(({ token }) => token)).toEqual([USDT, USDT]);
@@ -201,16 +246,28 @@ describeRecorded("Tron", () => {
     const rows = recorded("tron/trongrid-trc20-page").data;
     const wallet = "TM1zzNDZD2DPASbKcgdVoTYhfmYgtfwx9D";
     const distinct = [...new Map(rows.map((row) => [row.transaction_id, row])).values()];
-    const logOf = ({ token_info, from, to, value }) => encodeLog(tron(token_info.address), ERC20_TRANSFER, { from: tron(from), to: tron(to), value });
-    const entries = distinct.map((row, i) => ({ position: 100 + i, txHash: `0x${row.transaction_id}`, payload: [logOf(row)] }));
-    const repeating = { ...tronRpc, answer: async (node, request) => {
-      const reply = await tronRpc.answer(node, request);
-      return Array.isArray(reply) ? reply.flatMap((log) => (log.transactionHash.startsWith("0xc4052b52") ? [log, log] : log)) : reply;
-    } };
+    const logOf = ({ token_info, from, to, value }) =>
+      encodeLog(tron(token_info.address), ERC20_TRANSFER, { from: tron(from), to: tron(to), value });
+    const entries = distinct.map((row, i) => ({
+      position: 100 + i,
+      txHash: `0x${row.transaction_id}`,
+      payload: [logOf(row)],
+    }));
+    const repeating = {
+      ...tronRpc,
+      answer: async (node, request) => {
+        const reply = await tronRpc.answer(node, request);
+        return Array.isArray(reply)
+          ? reply.flatMap((log) => (log.transactionHash.startsWith("0xc4052b52") ? [log, log] : log))
+          : reply;
+      },
+    };
     const source = sourceOf(await Node.start(repeating, entries));
     const { transfers } = await readAll(source, bridgeOf(at({ tron: tron(wallet) }, escrow())), { from: 100, to: 120 });
     expect([rows.length, transfers.length]).toEqual([20, 19]);
-    expect(transfers).toMatchObject(distinct.map(({ from, to, token_info }) => ({ from, to, token: token_info.address })));
+    expect(transfers).toMatchObject(
+      distinct.map(({ from, to, token_info }) => ({ from, to, token: token_info.address })),
+    );
   });
 
   test("an address that starts with 41 is the one that starts with T", () => {
@@ -223,8 +280,12 @@ describeRecorded("IBC", () => {
   const legsIn = (name) => findIn(comet, ibc, ibcTransactions(name));
 
   test("a completed transfer is a deposit and a withdrawal under one key, whatever the token event says", async () => {
-    const [sent, received, acknowledged] = await Promise.all(["send", "recv", "ack"].map((step) => legsIn(`${step}-devnet`)));
-    const { denom } = eventsOf(ibcTransactions("recv-devnet")[0].events).find(({ type }) => type === "denomination_trace").attributes;
+    const [sent, received, acknowledged] = await Promise.all(
+      ["send", "recv", "ack"].map((step) => legsIn(`${step}-devnet`)),
+    );
+    const { denom } = eventsOf(ibcTransactions("recv-devnet")[0].events).find(
+      ({ type }) => type === "denomination_trace",
+    ).attributes;
     const transfer = {
       amount: 1234n,
       from: "cro10snhlvkpuc4xhq82uyg5ex2eezmmf5ed5tmqsv",
@@ -238,7 +299,9 @@ describeRecorded("IBC", () => {
 
   test("a voucher that a contract sends home goes by the denom that the bank took", async () => {
     const { transfers } = await legsIn("send-from-evm");
-    expect(transfers).toMatchObject([{ amount: 1_000_000_000n, messageKey: expect.stringMatching("^channel-0/channel-129/28/") }]);
+    expect(transfers).toMatchObject([
+      { amount: 1_000_000_000n, messageKey: expect.stringMatching("^channel-0/channel-129/28/") },
+    ]);
     const banked = eventsOf(ibcTransactions("send-from-evm")[0].events).map(({ attributes }) => attributes.amount);
     expect(banked).toContain(`1000000000${transfers[0].token}`);
   });

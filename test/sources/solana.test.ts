@@ -26,15 +26,25 @@ const key = (text) => base58.decode(text);
 const vec = (...parts) => Buffer.concat([u32(Buffer.concat(parts).length), ...parts]);
 const sighash = (text) => createHash("sha256").update(text).digest().subarray(0, 8);
 
-const step = (program, data, more = {}) => ({ program, data: Buffer.concat(data), accounts: [], inner: [], logs: [], ...more });
+const step = (program, data, more = {}) => ({
+  program,
+  data: Buffer.concat(data),
+  accounts: [],
+  inner: [],
+  logs: [],
+  ...more,
+});
 const call = (program, name, fields, more) => step(program, [sighash(`global:${name}`), ...fields], more);
-const emitted = (program, name, ...fields) => step(program, [hex("0xe445a52e51cb9a1d"), sighash(`event:${name}`), ...fields]);
-const logOf = (name, ...fields) => `Program data: ${Buffer.concat([sighash(`event:${name}`), ...fields]).toString("base64")}`;
+const emitted = (program, name, ...fields) =>
+  step(program, [hex("0xe445a52e51cb9a1d"), sighash(`event:${name}`), ...fields]);
+const logOf = (name, ...fields) =>
+  `Program data: ${Buffer.concat([sighash(`event:${name}`), ...fields]).toString("base64")}`;
 const tokens = (tag, amount, ...accounts) => step(TOKEN_PROGRAM, [u8(tag), u64(amount)], { accounts });
 const paidIn = (amount) => tokens(3, amount, USERS_TOKENS, VAULTS_TOKENS);
 const paidOut = (amount) => tokens(3, amount, VAULTS_TOKENS, USERS_TOKENS);
 const burned = (amount) => tokens(8, amount, USERS_TOKENS, MINT);
-const lamports = (amount) => step("11111111111111111111111111111111", [u32(2), u64(amount)], { accounts: [USER, VAULT] });
+const lamports = (amount) =>
+  step("11111111111111111111111111111111", [u32(2), u64(amount)], { accounts: [USER, VAULT] });
 
 function transaction(steps, meta = {}) {
   const accountKeys = [USER, VAULT, USERS_TOKENS, VAULTS_TOKENS];
@@ -43,7 +53,12 @@ function transaction(steps, meta = {}) {
     { programIdIndex: indexOf(program), accounts: accounts.map(indexOf), data: encodeBase58(data), stackHeight },
     ...inner.flatMap((each) => compile(each, stackHeight + 1)),
   ];
-  const linesOf = ({ program, logs, inner }) => [`Program ${program} invoke [1]`, ...inner.flatMap(linesOf), ...logs, `Program ${program} success`];
+  const linesOf = ({ program, logs, inner }) => [
+    `Program ${program} invoke [1]`,
+    ...inner.flatMap(linesOf),
+    ...logs,
+    `Program ${program} success`,
+  ];
   const trees = steps.map((each) => compile(each));
   return {
     transaction: { message: { accountKeys, instructions: trees.map(([outer]) => outer) } },
@@ -59,34 +74,65 @@ function transaction(steps, meta = {}) {
   };
 }
 
-const read = (name, steps, { meta, state } = {}) => findIn(solana, registry.bridge(name), [transaction(steps, meta)], state);
+const read = (name, steps, { meta, state } = {}) =>
+  findIn(solana, registry.bridge(name), [transaction(steps, meta)], state);
 const deposit = { isDeposit: true, from: USER, to: FAR_USER, token: MINT, amount: 50n };
 const withdrawal = { isDeposit: false, to: USER, token: MINT, amount: 50n };
 
-const burnEvent = emitted(CCTP, "DepositForBurn", u64(9), key(MINT), u64(50), key(USER), big(FAR_USER), u32(6), big(0), big(0));
+const burnEvent = emitted(
+  CCTP,
+  "DepositForBurn",
+  u64(9),
+  key(MINT),
+  u64(50),
+  key(USER),
+  big(FAR_USER),
+  u32(6),
+  big(0),
+  big(0),
+);
 const cctpBurn = call(CCTP, "deposit_for_burn", [], { inner: [burned(50), burnEvent] });
 const cctpMint = (messenger, transmitter, ...middle) =>
   call(transmitter, "receive_message", [], {
     inner: [
-      step(messenger, [], { inner: [paidOut(50), emitted(messenger, "MintAndWithdraw", key(USERS_TOKENS), u64(50), key(MINT))] }),
-      emitted(transmitter, "MessageReceived", key(OTHER), u32(6), ...middle, vec(u32(0), big(1), big(2), big(50), big(FAR_USER))),
+      step(messenger, [], {
+        inner: [paidOut(50), emitted(messenger, "MintAndWithdraw", key(USERS_TOKENS), u64(50), key(MINT))],
+      }),
+      emitted(
+        transmitter,
+        "MessageReceived",
+        key(OTHER),
+        u32(6),
+        ...middle,
+        vec(u32(0), big(1), big(2), big(50), big(FAR_USER)),
+      ),
     ],
   });
 const CCTP_V2 = "CCTPV2vPZJS2u2BBsUoscuikbYjnpFmbFsvVuJdgUMQe";
 const BASE_SELECTOR = 15971525489660198786n;
-const ccipSend = call("Ccip842gzYHhvdDkSyi2YVCoAWPbYJoApMFzSxQroE9C", "ccip_send", [u64(BASE_SELECTOR), vec(big(FAR_USER)), vec(u8(1)), u32(1), key(MINT), u64(50)], {
-  accounts: [OTHER, OTHER, OTHER, USER],
-  logs: [logOf("CCIPMessageSent", u64(BASE_SELECTOR), u64(3), hex(ID))],
-});
+const ccipSend = call(
+  "Ccip842gzYHhvdDkSyi2YVCoAWPbYJoApMFzSxQroE9C",
+  "ccip_send",
+  [u64(BASE_SELECTOR), vec(big(FAR_USER)), vec(u8(1)), u32(1), key(MINT), u64(50)],
+  {
+    accounts: [OTHER, OTHER, OTHER, USER],
+    logs: [logOf("CCIPMessageSent", u64(BASE_SELECTOR), u64(3), hex(ID))],
+  },
+);
 const interportFee = step(OTHER, [], { accounts: ["J84sWWdRQBUVfeMBDEyQty2qdSXVL1rm4YQPrc4gwEUt"] });
 const ACROSS = "DLv3NggMiSaef97YCkew5xKUHDh13tVGZ7tydt3ZeAru";
 const ALLBRIDGE = "BrdgN2RPzEMWF96ZbnnJaUtQDQx7VRXYaHHbYCBvceWB";
 const offer = (chain, token, amount) => Buffer.concat([big(chain), vec(token), big(amount)]);
-const oft = (name, ...inner) => step(OTHER, [], { inner: [call("76y77prsiCMvXMjuoZ5VRrhG5qYBrUMYTE5WgHqgjEn6", name, []), ...inner] });
+const oft = (name, ...inner) =>
+  step(OTHER, [], { inner: [call("76y77prsiCMvXMjuoZ5VRrhG5qYBrUMYTE5WgHqgjEn6", name, []), ...inner] });
 const oftSent = emitted(OTHER, "OFTSent", hex(ID), u32(30184), key(USERS_TOKENS), u64(50), u64(48));
 const wormholeSend = (tag, ...amounts) =>
   step(WORMHOLE, [u8(tag), u32(1), ...amounts, big(FAR_USER), u16(30)], {
-    inner: [lamports(100), burned(50), step("worm2ZoG2kUd4vFXhvjh93UUH596ayRfgQ2MgjNMTth", [], { logs: ["Program log: Sequence: 9"] })],
+    inner: [
+      lamports(100),
+      burned(50),
+      step("worm2ZoG2kUd4vFXhvjh93UUH596ayRfgQ2MgjNMTth", [], { logs: ["Program log: Sequence: 9"] }),
+    ],
   });
 
 // prettier-ignore
@@ -138,7 +184,9 @@ test("interport leaves others' burns alone", async () => {
 test("a Wormhole redemption takes its key from the posted message, and leaves out the relayer's fee", async () => {
   const state = { [OTHER]: Buffer.concat([Buffer.alloc(49), u64(9), u16(30)]) };
   const redeem = step(WORMHOLE, [u8(2)], { accounts: [USER, VAULT, OTHER], inner: [paidOut(50), paidOut(1)] });
-  expect((await read("wormhole", [redeem], { state })).transfers).toMatchObject([{ ...withdrawal, farChain: "base", messageKey: "30/9" }]);
+  expect((await read("wormhole", [redeem], { state })).transfers).toMatchObject([
+    { ...withdrawal, farChain: "base", messageKey: "30/9" },
+  ]);
 });
 
 test("a log that was cut short costs the key, and not the transfer", async () => {
@@ -149,24 +197,33 @@ test("a log that was cut short costs the key, and not the transfer", async () =>
 test("balances beyond 2^53 lamports stay exact", async () => {
   const redeem = call("2bag6xpshpvPe7SJ9nSDLHpxqhEAoHPGpEkjNSv7gxoF", "redeem", [], { accounts: [VAULT, USER] });
   const meta = { preBalances: [2n ** 60n, 1051], postBalances: [2n ** 60n + 51n, 0] };
-  expect((await read("garden", [redeem], { meta })).transfers).toMatchObject([{ ...withdrawal, token: NATIVE, amount: 51n }]);
+  expect((await read("garden", [redeem], { meta })).transfers).toMatchObject([
+    { ...withdrawal, token: NATIVE, amount: 51n },
+  ]);
 });
 
 test("a token account that is opened and closed in one transaction has its mint and its owner", async () => {
   const opened = step(TOKEN_PROGRAM, [u8(18), key(USER)], { accounts: [USERS_TOKENS, MINT] });
-  const { transfers } = await read("wormhole", [opened, wormholeSend(4, u64(50), u64(0))], { meta: { preTokenBalances: [] } });
+  const { transfers } = await read("wormhole", [opened, wormholeSend(4, u64(50), u64(0))], {
+    meta: { preTokenBalances: [] },
+  });
   expect(transfers).toMatchObject([deposit]);
 });
 
 test("a transaction whose inner instructions were not recorded is quarantined", async () => {
   const { transfers, quarantined } = await read("circle", [cctpBurn], { meta: { innerInstructions: null } });
-  expect([transfers, quarantined[0].error]).toEqual([[], "the node did not record this transaction's inner instructions"]);
+  expect([transfers, quarantined[0].error]).toEqual([
+    [],
+    "the node did not record this transaction's inner instructions",
+  ]);
 });
 
 test("an old node that does not know the cursor is not taken for an empty range", async () => {
   const entries = [{ position: 100, txHash: solana.hashOf(0), payload: transaction([cctpBurn]) }];
   const source = sourceOf(await Node.start(solana, entries, { state: { forgetsVotes: true } }));
-  await expect(readAll(source, registry.bridge("circle"), { from: 90, to: 110 })).rejects.toMatchObject({ kind: "not-there-yet" });
+  await expect(readAll(source, registry.bridge("circle"), { from: 90, to: 110 })).rejects.toMatchObject({
+    kind: "not-there-yet",
+  });
 });
 
 test("a mint states its decimals", async () => {

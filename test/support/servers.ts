@@ -24,11 +24,12 @@ export function deleteData(folder: string): void {
   rmSync(folder, { recursive: true, force: true });
 }
 
+// 12 h 45 min from UTC, so that SQL which leans on the server's zone gets both hours and days wrong.
+const FOR_TESTS: Record<string, string> = { timezone: "Pacific/Chatham", fsync: "off", max_connections: "300" };
+
 /** A PostgreSQL and a Temporal of the caller's own, which it may kill and start again. */
-export async function temporaryServers(temporalSettings = {}) {
+export async function temporaryServers(temporalSettings = {}, settings = FOR_TESTS) {
   const folder = temporaryFolder();
-  // 12 h 45 min from UTC, so that SQL which leans on the server's zone gets both hours and days wrong.
-  const settings = { timezone: "Pacific/Chatham", fsync: "off", max_connections: "300" };
   const wanted = {
     postgres: { port: await freePort(), settings },
     temporal: { port: await freePort(), uiPort: await freePort(), settings: temporalSettings },
