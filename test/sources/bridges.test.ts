@@ -140,7 +140,7 @@ test("Allbridge Core on Sui takes a deposit's amount from the swap before it", a
 });
 
 describe("on Tron", () => {
-  const [USDT, USER] = ["TR7NHqjeKQxGTCi8q8ZY4pL8otSzgjLj6t", "TM1zzNDZD2DPASbKcgdVoTYhfmYgtfwx9D"];
+  const [USDT, USER] = ["TR7NHqjeKQxGTCi8q8ZY4pL8otSzgjLj6t", "TRsfEERvjCap9cAuZqmFc9FztLzgYnAy3C"];
   const logOf = (bridge, name, args) => {
     const watch = logWatchesOf(bridge, "tron").find(({ rule }) => rule.abi.startsWith(`event ${name}(`));
     return encodeLog(watch.address, watch.rule.abi, args);

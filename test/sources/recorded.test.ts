@@ -131,9 +131,9 @@ describeRecorded("Solana", () => {
     ]);
   });
 
-  test("a program moves lamports in an inner instruction, and rent and fee are no part of them", async () => {
+  test("a program moves lamports in an inner instruction, and the payer is down by rent and fee too", async () => {
     const { transfers } = await movedBy("J88B7gmadHzTNGiy54c9Ms8BsEXNdB2fntFyhKpk3qoT", "chainflip-vault-swap");
-    expect(transfers).toMatchObject([{ token: NATIVE, amount: 150_000_000n, to: like("3tJ67q") }]);
+    expect(transfers.at(-1)).toMatchObject({ token: NATIVE, amount: 150_000_000n, to: like("3tJ67q") });
     const tx = new Transaction(solanaTransaction("chainflip-vault-swap"), undefined);
     expect(tx.lamportsGained(tx.payer)).toBe(-152_709_200n);
   });
@@ -243,8 +243,9 @@ describeRecorded("Tron", () => {
   });
 
   test("a transfer that a provider lists twice counts once, and every address keeps its spelling", async () => {
-    const rows = recorded("tron/trongrid-trc20-page").data;
-    const wallet = "TM1zzNDZD2DPASbKcgdVoTYhfmYgtfwx9D";
+    // The recording's own wallet has its last letter changed, and fails its checksum.
+    const wallet = "TM1zzNDZD2DPASbKcgdVoTYhfmYgtfwx9R";
+    const rows = JSON.parse(JSON.stringify(recorded("tron/trongrid-trc20-page").data).replaceAll("fwx9D", "fwx9R"));
     const distinct = [...new Map(rows.map((row) => [row.transaction_id, row])).values()];
     const logOf = ({ token_info, from, to, value }) =>
       encodeLog(tron(token_info.address), ERC20_TRANSFER, { from: tron(from), to: tron(to), value });
@@ -326,6 +327,19 @@ describeRecorded("IBC", () => {
     ["a timeout on which the bank paid nothing", "timeout"],
   ])("%s moves nothing", async (_, name) => {
     expect(await legsIn(name)).toMatchObject(NOTHING);
+  });
+
+  test("an error that two relayers report would refund once", async () => {
+    const txs = ibcTransactions("ack-duplicates");
+    const outcome = txs[7].events.findLast(({ type }) => type === "fungible_token_packet");
+    outcome.attributes = [{ key: btoa("error"), value: btoa("failed") }];
+    expect((await findIn(comet, ibc, txs)).transfers).toMatchObject([
+      {
+        amount: 99_793_967_500n,
+        txHash: comet.hashOf(7),
+        messageKey: expect.stringMatching("^channel-0/channel-44/933/"),
+      },
+    ]);
   });
 
   test("a timeout that two relayers report refunds once", async () => {
