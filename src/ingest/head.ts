@@ -17,8 +17,8 @@ const MOST_CONFLICTS = 10;
 /** With more than this to read below finality, several chunks at a time are quicker. */
 export const FAR_BEHIND = 5000;
 
-const isEmpty = ({ reading, evidence }: Fetched) =>
-  !evidence && reading.transfers.length + reading.quarantined.length === 0;
+const isEmpty = ({ reading, comparison }: Fetched) =>
+  !comparison && reading.transfers.length + reading.quarantined.length === 0;
 
 class Follower {
   /** Empty blocks that have been read and not yet written. */
@@ -109,7 +109,7 @@ class Follower {
   async #readNew(gap: Range, tip: Tip): Promise<void> {
     const fetched = await this.#fetch(gap, tip);
     const held = this.#held;
-    if (held && !fetched.evidence && held.reading.range.to + 1 === gap.from) {
+    if (held && !fetched.comparison && held.reading.range.to + 1 === gap.from) {
       fetched.reading.range = { from: held.reading.range.from, to: fetched.reading.range.to };
       fetched.finalized = held.finalized;
     } else await this.flush();

@@ -1,6 +1,7 @@
 import { unitOf } from "../kit/bridge.js";
 import { type Checkpoint, fingerprintOf } from "../model/checkpoints.js";
-import { type Evidence, fingerprintsIn } from "../model/compare.js";
+import { unique } from "../model/collections.js";
+import { compare, fingerprintsIn } from "../model/compare.js";
 import { Fault } from "../model/fault.js";
 import { type Range, sizeOf, within } from "../model/ranges.js";
 import { type Reading, spellStream, type StreamKey, type Tip } from "../model/stream.js";
@@ -8,9 +9,10 @@ import { log, warnOnce } from "../runtime/log.js";
 import { redact } from "../runtime/secrets.js";
 import type { Errand, Reader, Source } from "../sources/source.js";
 import type { Database } from "../store/database.js";
-import { newestBlock, storedPositions } from "../store/rows.js";
+import { type Comparison, revise, rewind } from "../store/revise.js";
+import { heldIn, newestBlock } from "../store/rows.js";
 import { loadStream, reportWork, setUnit, type Stream } from "../store/streams.js";
-import { append, revise, rewind, type Written } from "../store/write.js";
+import { append, type Written } from "../store/write.js";
 import { priceTransfers } from "./pricing.js";
 import type { Services } from "./services.js";
 
@@ -26,7 +28,7 @@ export interface Fetched {
   reading: Reading;
   finalized: number;
   /** Present where the range may hold rows already. */
-  evidence: Evidence | undefined;
+  comparison: Comparison | undefined;
 }
 
 const PRICE_WAIT_MS = { urgent: 1000, patient: 8000 };
@@ -75,14 +77,11 @@ export class Ingest {
     const finalized = Math.max(tip.finalized, this.stream.settled.at(-1)?.to ?? -1);
     const reading = await this.reader.read(range, this.errand);
     const isRevision = within(reading.range, this.stream.seen).length > 0;
-    const [evidence] = await Promise.all([
-      isRevision ? this.evidenceFor(reading) : undefined,
-      this.checkFork(tip, held),
-    ]);
-    return { reading, finalized, evidence };
+    const [comparison] = await Promise.all([isRevision ? this.compare(reading) : undefined, this.checkFork(tip, held)]);
+    return { reading, finalized, comparison };
   }
 
-  async commit({ reading, finalized, evidence }: Fetched, { isRefresh = false } = {}): Promise<Written> {
+  async commit({ reading, finalized, comparison }: Fetched, { isRefresh = false } = {}): Promise<Written> {
     const { stream, manner } = this;
     if (sizeOf(reading.range) < 1) {
       await reportWork(this.sql, stream.id);
@@ -97,7 +96,7 @@ export class Ingest {
     for (const event of reading.quarantined) event.error = redact(event.error);
     manner.signal?.throwIfAborted();
     const write = { stream, reading, finalized, isRepair: manner.isRepair ?? false, isRefresh, ...priced };
-    const written = await (evidence ? revise(this.sql, write, evidence) : append(this.sql, write));
+    const written = await (comparison ? revise(this.sql, write, comparison) : append(this.sql, write));
     this.stream = written.stream;
     const [event] = reading.quarantined;
     if (event) {
@@ -111,13 +110,18 @@ export class Ingest {
     return written;
   }
 
-  /** Looks up the blocks that hold rows and in which the reading found nothing: they may have been replaced. */
-  async evidenceFor(reading: Reading): Promise<Evidence> {
+  /** Blocks that hold rows and in which the reading found nothing are looked up: they may have been replaced. */
+  async compare(reading: Reading): Promise<Comparison> {
+    const { id, version } = this.stream;
+    const held = await heldIn(this.sql, id, reading.range);
     const fingerprints = fingerprintsIn(reading);
-    const stored = await storedPositions(this.sql, this.stream.id, reading.range);
+    const unseen = [...held.transfers, ...held.quarantined].filter(
+      ({ position, fingerprint }) => fingerprint !== undefined && !fingerprints.has(position),
+    );
     const lookUp = async (position: number) => fingerprints.set(position, await this.#fingerprintAt(position));
-    await Promise.all(stored.filter((position) => !fingerprints.has(position)).map(lookUp));
-    return { findings: reading, fingerprints, origins: this.reader.origins };
+    await Promise.all(unique(unseen.map(({ position }) => position)).map(lookUp));
+    const evidence = { findings: reading, fingerprints, origins: this.reader.origins };
+    return { ...compare(held.transfers, evidence), version, held, evidence };
   }
 
   /**

@@ -1,12 +1,10 @@
 import { randomInt } from "node:crypto";
 import { unique } from "../model/collections.js";
-import { compare } from "../model/compare.js";
 import { gaps, type Range, type Ranges, sizeOf, totalSize, union, within } from "../model/ranges.js";
 import type { StreamKey, Unit } from "../model/stream.js";
 import { END_OF_TIME, hoursOfDay } from "../model/time.js";
 import { explain } from "../runtime/secrets.js";
 import { daysIn, totalsHold } from "../store/rollups.js";
-import { storedTransfers } from "../store/rows.js";
 import { loadStream } from "../store/streams.js";
 import { Ingest } from "./ingest.js";
 import type { Services } from "./services.js";
@@ -55,8 +53,8 @@ async function reread(ingest: Ingest, sample: Range): Promise<Mismatch[]> {
       { from, to: Math.min(sample.to, from + SAMPLE_BLOCKS - 1) },
       ingest.errand,
     );
-    const stored = await storedTransfers(ingest.sql, ingest.stream.id, reading.range);
-    const { added, reorged, dropped, unseen } = compare(stored, await ingest.evidenceFor(reading));
+
+    const { added, reorged, dropped, unseen } = await ingest.compare(reading);
     const extra = [...reorged, ...dropped, ...unseen];
     const blocks = unique([...added, ...extra].map(({ position }) => position));
     const range = { from: Math.min(...blocks), to: Math.max(...blocks) };

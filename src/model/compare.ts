@@ -9,7 +9,13 @@ export interface StoredPlace extends Omit<Place, "blockHash"> {
   fingerprint: bigint | undefined;
 }
 
-export type StoredTransfer = StoredPlace & Omit<Transfer, "blockHash">;
+export type StoredTransfer = StoredPlace & Omit<Transfer, "blockHash"> & { isFinal: boolean };
+
+/** What the store holds in a range. */
+export interface Held {
+  transfers: StoredTransfer[];
+  quarantined: StoredPlace[];
+}
 
 /** What a new reading may be held against. */
 export interface Evidence {
@@ -34,24 +40,33 @@ type Located = Pick<Place, "position" | "txHash" | "origin" | "ordinal">;
 
 const folded = (name: string | undefined) => (name && /^0x([\da-f]{2})*$/i.test(name) ? name.toLowerCase() : name);
 
+const asIs = (name: string | undefined) => name;
+
 /** One filter's finds in one transaction. */
 const groupOf = ({ position, txHash, origin }: Located) => `${position} ${folded(txHash) ?? ""} ${origin}`;
 
 const logCount = (group: readonly Located[] = []) => new Set(group.map(({ ordinal }) => ordinal)).size;
 
-const contentOf = (t: Omit<Transfer, "blockHash">) =>
+const contentOf = (t: Omit<Transfer, "blockHash">, spell = folded) =>
   [
     t.time,
     t.isDeposit,
     t.token,
     t.amount,
     t.usd || "",
-    folded(t.from),
-    folded(t.to),
+    spell(t.from),
+    spell(t.to),
     t.farChain,
-    folded(t.messageKey),
+    spell(t.messageKey),
     t.countsAs,
-  ].join();
+  ] as const;
+
+/** The usual outcome, found without building any key. */
+function isUnchanged(row: StoredTransfer, found: Transfer | undefined): boolean {
+  if (row.position !== found?.position || row.txHash !== found.txHash || row.origin !== found.origin) return false;
+  const content = contentOf(found, asIs);
+  return contentOf(row, asIs).every((value, i) => value === content[i]);
+}
 
 const isReplaced = ({ position, fingerprint }: StoredPlace, { fingerprints }: Evidence) =>
   fingerprint !== undefined && fingerprint !== (fingerprints.get(position) ?? fingerprint);
@@ -72,6 +87,13 @@ export function fingerprintsIn({ transfers, quarantined, passed }: Findings): Ma
 export function compare(stored: readonly StoredTransfer[], evidence: Evidence): Differences {
   const { transfers, passed, whole } = evidence.findings;
   const reorged = stored.filter((row) => isReplaced(row, evidence));
+  if (
+    reorged.length === 0 &&
+    stored.length === transfers.length &&
+    stored.every((row, i) => isUnchanged(row, transfers[i]))
+  ) {
+    return { added: [], reorged, dropped: [], unseen: [] };
+  }
   const standing = stored.filter((row) => !isReplaced(row, evidence));
   const seen = groupBy([...transfers, ...passed], groupOf);
   const partial = new Set<string>();
@@ -82,11 +104,11 @@ export function compare(stored: readonly StoredTransfer[], evidence: Evidence): 
 
   const unmatched = groupBy(
     standing.filter((row) => !partial.has(groupOf(row))),
-    (row) => `${groupOf(row)} ${contentOf(row)}`,
+    (row) => `${groupOf(row)} ${contentOf(row).join()}`,
   );
   const added = transfers.filter((transfer) => {
     const group = groupOf(transfer);
-    return !partial.has(group) && !unmatched.get(`${group} ${contentOf(transfer)}`)?.shift();
+    return !partial.has(group) && !unmatched.get(`${group} ${contentOf(transfer).join()}`)?.shift();
   });
   const unseen = standing.filter((row) => partial.has(groupOf(row)));
   return { added, reorged, dropped: [...unmatched.values()].flat(), unseen };

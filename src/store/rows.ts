@@ -1,5 +1,5 @@
 import type { Checkpoint } from "../model/checkpoints.js";
-import type { StoredPlace, StoredTransfer } from "../model/compare.js";
+import type { Held, StoredPlace, StoredTransfer } from "../model/compare.js";
 import type { Range } from "../model/ranges.js";
 import { isUsdOnly } from "../model/value.js";
 import { spellName } from "./codec.js";
@@ -33,6 +33,7 @@ interface TransferRow extends PlaceRow {
   farChain: string | null;
   messageKey: Buffer | null;
   countsAs: number;
+  isFinal: boolean;
 }
 
 const placeColumns = (sql: Sql) =>
@@ -52,10 +53,11 @@ const placeOf = ({ id, position, fingerprint, time, txHash, origin, ordinal }: P
 
 export async function storedTransfers(sql: Sql, streamId: number, range: Range): Promise<StoredTransfer[]> {
   const rows = await sql<TransferRow[]>`
-    select ${placeColumns(sql)}, r.is_deposit, t.address as token, r.amount, r.usd_e8, r.tx_from, r.tx_to, r.far_chain, r.message_key, r.counts_as
+    select ${placeColumns(sql)}, r.is_deposit, t.address as token, r.amount, r.usd_e8, r.tx_from, r.tx_to, r.far_chain, r.message_key,
+      r.counts_as, r.status = 'finalized' as is_final
     from bridges.transfer_rows r join bridges.tokens t on t.id = r.token_id
     where ${inRange(sql, streamId, range)}
-    order by r.id`;
+    order by r.position, r.id`;
   return rows.map((row) =>
     Object.assign(placeOf(row), {
       isDeposit: row.isDeposit,
@@ -67,6 +69,7 @@ export async function storedTransfers(sql: Sql, streamId: number, range: Range):
       farChain: row.farChain ?? undefined,
       messageKey: spelled(row.messageKey),
       countsAs: row.countsAs,
+      isFinal: row.isFinal,
     }),
   );
 }
@@ -77,14 +80,12 @@ export async function storedQuarantine(sql: Sql, streamId: number, { from, to }:
   return rows.map(placeOf);
 }
 
-/** The blocks in a range that hold rows or quarantined events. */
-export async function storedPositions(sql: Sql, streamId: number, range: Range): Promise<number[]> {
-  const rows = await sql<{ position: number }[]>`
-    select position::float8 from bridges.transfer_rows r where ${inRange(sql, streamId, range)} and fingerprint is not null
-    union
-    select position::float8 from bridges.quarantine
-    where stream_id = ${streamId} and position between ${range.from} and ${range.to} and fingerprint is not null`;
-  return rows.map(({ position }) => position);
+export async function heldIn(sql: Sql, streamId: number, range: Range): Promise<Held> {
+  const [transfers, quarantined] = await Promise.all([
+    storedTransfers(sql, streamId, range),
+    storedQuarantine(sql, streamId, range),
+  ]);
+  return { transfers, quarantined };
 }
 
 /** The newest block in a range that holds rows, if any does. */

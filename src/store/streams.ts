@@ -11,6 +11,7 @@ export interface Stream extends StreamKey, Coverage {
   /** Newest first. */
   checkpoints: Checkpoint[];
   epoch: number;
+  version: string;
   followFrom: number | undefined;
   /** Transfers at or above it are announced to subscribers. Undefined until the stream is first followed. */
   newsFrom: number | undefined;
@@ -25,6 +26,7 @@ interface StreamRow extends StreamKey {
   seen: string;
   checkpoints: Record<string, string>;
   epoch: number;
+  version: string;
   followFrom: string | null;
   newsFrom: string | null;
   isPaused: boolean;
@@ -37,7 +39,7 @@ export const multirange = (sql: Sql, { from, to }: Range) =>
   sql`${from <= to ? `{[${from},${to}]}` : "{}"}::text::int8multirange`;
 
 const columns = (sql: Sql) =>
-  sql`id, bridge, chain, unit, covered, settled, seen, checkpoints, epoch, follow_from, news_from, paused_at is not null as is_paused`;
+  sql`id, bridge, chain, unit, covered, settled, seen, checkpoints, epoch, version, follow_from, news_from, paused_at is not null as is_paused`;
 
 const streamOf = (row: StreamRow): Stream => ({
   ...row,

@@ -1,4 +1,4 @@
-import { fingerprintsIn } from "../../src/model/compare.js";
+import { compare, fingerprintsIn } from "../../src/model/compare.js";
 import type { Range } from "../../src/model/ranges.js";
 import type { StreamKey } from "../../src/model/stream.js";
 import { hourOf, now } from "../../src/model/time.js";
@@ -8,7 +8,9 @@ import { setFollowFrom } from "../../src/store/control.js";
 import type { Database } from "../../src/store/database.js";
 import { loadStream } from "../../src/store/streams.js";
 import { ensureTokens, saveDetails } from "../../src/store/tokens.js";
-import { append, revise } from "../../src/store/write.js";
+import { revise } from "../../src/store/revise.js";
+import { heldIn } from "../../src/store/rows.js";
+import { append } from "../../src/store/write.js";
 import { address, hash, USDC } from "../api/samples.js";
 
 /** The head that a stream had when it was first followed. */
@@ -58,7 +60,9 @@ export class Writer {
   async reread(range: Range, moves: Move[], finalized = 0): Promise<void> {
     const write = await this.#write(range, moves, finalized);
     const evidence = { findings: write.reading, fingerprints: fingerprintsIn(write.reading), origins: new Set([0]) };
-    await revise(this.sql, write, evidence);
+    const { id, version } = write.stream;
+    const held = await heldIn(this.sql, id, range);
+    await revise(this.sql, write, { ...compare(held.transfers, evidence), version, held, evidence });
   }
 
   /** Adds the next block, with these transfers. */

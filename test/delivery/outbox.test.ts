@@ -8,7 +8,7 @@ import { DAY } from "../../src/model/time.js";
 import { readSettings } from "../../src/runtime/settings.js";
 import { currentBounds, eventsBetween, prune, sequence } from "../../src/store/delivery/outbox.js";
 import { openIncidents } from "../../src/store/incidents.js";
-import { rewind } from "../../src/store/write.js";
+import { rewind } from "../../src/store/revise.js";
 import { freshDatabase } from "../support/database.js";
 import { HEAD, numbers, told, Writer } from "./chain.js";
 

@@ -7,7 +7,8 @@ import { reprice } from "../../src/store/awaited-prices.js";
 import { totalsHold } from "../../src/store/rollups.js";
 import { loadStream } from "../../src/store/streams.js";
 import { ensureTokens } from "../../src/store/tokens.js";
-import { append, rewind } from "../../src/store/write.js";
+import { rewind } from "../../src/store/revise.js";
+import { append } from "../../src/store/write.js";
 import { freshDatabase } from "../support/database.js";
 
 const MONTH_END = Date.UTC(2025, 0, 31, 22) / 1000;
