@@ -93,12 +93,11 @@ export class CosmosSource extends FinalSource {
     const calls = heights.map((height) => atHeight("block_results", height));
     const blocks = await this.#pool.callAll(calls, errand, (outcome, { line, place }) => {
       const height = heights[place] ?? 0;
-      const reply = checked(
-        outcome,
-        results.refine((each) => each.height === height),
-        line,
-      );
-      if (!(reply instanceof Refusal)) return { height, leads: leadsOfBlock(reply) };
+      const reply = checked(outcome, results, line);
+      if (!(reply instanceof Refusal)) {
+        if (reply.height === height) return { height, leads: leadsOfBlock(reply) };
+        return line.endpoint.refusal("unknown", `it answered for block ${reply.height}, not ${height}`);
+      }
       const isLate = height > head.position - FRESH_BLOCKS && reply.message.includes("could not find results");
       return isLate ? new Refusal("behind", reply.message) : reply;
     });
