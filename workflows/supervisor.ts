@@ -18,7 +18,12 @@ import { activities } from "./activities.js";
 import { pauseSignal, refreshSignal, resumeSignal, statusQuery } from "./messages.js";
 
 /** Seconds before the next try. For any other fault the wait grows from 1 to 8. */
-const WAITS: Partial<Record<FaultKind, number>> = { misconfigured: 15, "quota-spent": 60, "history-gone": 15 };
+const WAITS: Partial<Record<FaultKind, number>> = {
+  misconfigured: 15,
+  "quota-spent": 60,
+  "history-gone": 15,
+  "key-missing": 60,
+};
 
 const MOST_FATAL_FAULTS = 3;
 

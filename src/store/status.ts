@@ -1,6 +1,6 @@
 import type { FaultKind } from "../model/fault.js";
 import { gaps, type Range, totalSize } from "../model/ranges.js";
-import { cursorOf, type StreamKey } from "../model/stream.js";
+import { blockOf, cursorOf, type StreamKey, type Unit } from "../model/stream.js";
 import { MINUTE, now } from "../model/time.js";
 import type { Sql } from "./database.js";
 import { parseRanges } from "./streams.js";
@@ -11,6 +11,8 @@ export type State = "following" | "catching-up" | "idle" | "paused" | "failing" 
 /** Times are Unix seconds. */
 export interface StreamStatus extends StreamKey {
   id: number;
+  /** What `cursor`, `head` and the ranges count. */
+  unit: Unit;
   state: State;
   isFollowed: boolean;
   /** The last block of the follower's unbroken coverage, or the highest one covered. */
@@ -50,13 +52,13 @@ interface StatusRow extends Omit<
 
 const STALLED_AFTER = 2 * MINUTE;
 /** A follower of a quiet stream writes only now and then, and a fast chain moves on meanwhile. */
-const NEAR_HEAD_BLOCKS = 32;
+const NEAR_HEAD: Record<Unit, number> = { block: 32, second: 4 * MINUTE };
 
 function stateOf(row: StatusRow, lagBlocks: number | null, advancedAt: number | null): State {
   if (row.pause) return "paused";
   if (row.failingSince !== null) return "failing";
   if (!row.isFollowed) return "idle";
-  const isBehind = lagBlocks === null || lagBlocks > NEAR_HEAD_BLOCKS;
+  const isBehind = lagBlocks === null || lagBlocks > NEAR_HEAD[row.unit];
   const activeAt = isBehind ? advancedAt : Math.max(row.polledAt ?? 0, advancedAt ?? 0);
   if (now() - (activeAt ?? 0) > STALLED_AFTER) return "stalled";
   return isBehind ? "catching-up" : "following";
@@ -73,7 +75,7 @@ function statusOf(row: StatusRow): StreamStatus {
     ...shown,
     state: stateOf(row, lagBlocks, advancedAt),
     cursor,
-    lagBlocks,
+    lagBlocks: blockOf(lagBlocks, row.unit),
     lagSeconds: row.isFollowed && newestTime !== null ? Math.max(0, now() - newestTime) : null,
     covered,
     settled: parseRanges(row.settled),
@@ -85,7 +87,7 @@ function statusOf(row: StatusRow): StreamStatus {
 export async function streamStatuses(sql: Sql): Promise<StreamStatus[]> {
   const seconds = (column: string) => sql`floor(date_part('epoch', ${sql(column)}))`;
   const rows = await sql<StatusRow[]>`
-    select s.id, bridge, chain, following as is_followed, covered, settled, follow_from::float8, head::float8,
+    select s.id, bridge, chain, unit, following as is_followed, covered, settled, follow_from::float8, head::float8,
       ${seconds("head_time")} as head_time, ${seconds("polled_at")} as polled_at, ${seconds("newest_time")} as newest_time,
       ${seconds("advanced_at")} as advanced_at, ${seconds("failing_since")} as failing_since,
       transfer_count::float8 as transfers, unpriced_count::float8 as unpriced,
@@ -93,7 +95,7 @@ export async function streamStatuses(sql: Sql): Promise<StreamStatus[]> {
       case when paused_at is not null then
         json_build_object('at', ${seconds("paused_at")}, 'by', paused_by, 'reason', pause_reason) end as pause,
       case when error is not null then
-        json_build_object('kind', error_kind, 'message', error, 'block', error_position, 'at', ${seconds("error_at")}) end as last_error
+        json_build_object('kind', error_kind, 'message', error, 'block', case when unit = 'block' then error_position end, 'at', ${seconds("error_at")}) end as last_error
     from bridges.streams s
     left join (
       select stream_id, min(unanswered_since) as since from bridges.awaited_prices where unanswered_since is not null group by 1
