@@ -3,7 +3,7 @@ import relay from "../../adapters/relay.js";
 import teleporter from "../../adapters/teleporter.js";
 import { troublesOf } from "../../src/delivery/troubles.js";
 import { at, defineBridge, dollars, fromApi, tokensIn, z } from "../../src/kit/index.js";
-import { DAY, dayOf, HOUR, isoOf, MINUTE } from "../../src/model/time.js";
+import { DAY, dayOf, END_OF_TIME, HOUR, isoOf, MINUTE } from "../../src/model/time.js";
 import { Registry } from "../../src/registry/registry.js";
 import { readSettings } from "../../src/runtime/settings.js";
 import { startApi } from "../../src/api/server.js";
@@ -163,6 +163,8 @@ describe("an API that takes windows", () => {
       await reportFailure(it.sql, { bridge: "relay", chain }, { kind, message, position: undefined });
     }
     expect([api.calls, await coverage(it.sql)]).toEqual([[], []]);
+    // PostgreSQL dates the failure by its own clock.
+    setClock(END_OF_TIME);
     await openIncidents(it.sql, troublesOf(await streamStatuses(it.sql), 0));
     expect([...(await unresolvedIncidents(it.sql))]).toMatchObject([{ kind: "failing", subject: "relay's API" }]);
   });
