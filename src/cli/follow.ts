@@ -3,6 +3,7 @@ import { spellStream } from "../model/stream.js";
 import { counted } from "../model/text.js";
 import { loadRegistry } from "../registry/registry.js";
 import { bridgesNamed, selectStreams } from "../registry/selection.js";
+import { unsetFor } from "../sources/bitcoin/payments.js";
 import { Control } from "../temporal/control.js";
 import { boundOf } from "./arguments.js";
 import { loadSettings, openDatabase } from "./context.js";
@@ -24,11 +25,18 @@ export default async function follow(names: string[], options: Options): Promise
   if (retired)
     throw new InputError(`${retired.name} is retired. Its history can still be read with \`bridgeflow backfill\`.`);
 
-  const streams = selectStreams(registry, names, options.chain).filter(
+  const active = selectStreams(registry, names, options.chain).filter(
     ({ bridge, chain }) =>
       !registry.bridge(bridge).retired && (options.chain !== undefined || !registry.chain(chain).shutDown),
   );
+  const streams = active.filter(({ bridge }) => {
+    const unset = unsetFor(registry.bridge(bridge), settings).join(" and ");
+    if (unset && !options.all) throw new InputError(`${bridge} needs ${unset}. Set it here and for the worker.`);
+    if (unset) console.log(`Left out ${bridge}, which needs ${unset}.`);
+    return !unset;
+  });
   const [first] = streams;
+  if (!first && active.length > 0) return;
   if (!first) throw new InputError("No active bridge is read there. `bridgeflow list` shows each bridge's chains.");
   if (options.fromBlock !== undefined && streams.some(({ chain }) => chain !== first.chain)) {
     throw new InputError("A block number belongs to one chain. Add --chain, or give a time with --from.");

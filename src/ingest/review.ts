@@ -50,7 +50,8 @@ function oddTransfers(transfers: readonly TriedTransfer[]): string[] {
     ],
     [
       "No user",
-      transfers.filter((t) => !(t.isDeposit ? t.from : t.to)),
+      // Bitcoin's inputs name no sender.
+      transfers.filter((t) => !(t.isDeposit ? t.from : t.to) && t.chain !== "bitcoin"),
       "A deposit needs `from`, and a withdrawal `to`.",
     ],
   ];

@@ -30,7 +30,7 @@ export interface Services {
 export function createServices(settings: Settings, registry: Registry): Services {
   const [sql, bulkSql] = [connect(databaseUrl(settings)), connect(databaseUrl(settings), { connections: 8 })];
   const usage = new UsageMeter(sql);
-  const sources = new Sources(settings, usage.count);
+  const sources = new Sources(settings, usage.count, sql);
   const coins = new Coins(settings.COINS_API);
   const tokens = new Tokens(sql, sources, coins);
   const paused = new LRUCache<"all", Set<number>>({ max: 1, ttl: 500, fetchMethod: () => pausedStreamIds(sql) });

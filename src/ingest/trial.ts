@@ -80,7 +80,9 @@ export class Trials {
 
   async #rangeOf(sample: Sample, chain: Chain, source: Source): Promise<Range | undefined> {
     if ("tx" in sample) {
-      const block = await blockOfTransaction(chain, this.#sources.endpointsOf(chain), sample.tx);
+      const block = await (source.locate
+        ? source.locate(sample.tx)
+        : blockOfTransaction(chain, this.#sources.endpointsOf(chain), sample.tx));
       return block === undefined ? undefined : { from: block, to: block };
     }
     const { head } = await source.tip();

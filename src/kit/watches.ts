@@ -1,4 +1,5 @@
 import type { ChainKey } from "../model/chains.js";
+import type { PaymentWatch } from "./bitcoin.js";
 import type { Mapped, Movement, Rule, Transaction } from "./rules.js";
 
 /** A rule, placed at one address. */
@@ -43,7 +44,7 @@ export interface DeferredWatch {
 }
 
 /** One thing to look for on one chain. */
-export type Watch = LogWatch | TransactionWatch | FunctionWatch | DeferredWatch;
+export type Watch = LogWatch | TransactionWatch | FunctionWatch | DeferredWatch | PaymentWatch;
 
 /** Watches, nested as deep as is handy. */
 export type Watches = Watch | readonly Watches[];

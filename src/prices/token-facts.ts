@@ -10,6 +10,9 @@ export const BLOCKLIST: ReadonlySet<string> = new Set(["ethereum:0x6adb2e268de2a
 
 // prettier-ignore
 export const TOKEN_FACTS: Partial<Record<string, Partial<Record<string, TokenFacts>>>> = {
+  bitcoin: {
+    "0x0000000000000000000000000000000000000000": { priceKey: "coingecko:bitcoin", decimals: 8 },
+  },
   ethereum: {
     "0xdf0770df86a8034b3efef0a1bb3c889b8332ff56": { priceKey: "ethereum:0xa0b86991c6218b36c1d19d4a2e9eb0ce3606eb48", decimals: 6 },
     "0x38ea452219524bb87e18de1c24d3bb59510bd783": { priceKey: "ethereum:0xdac17f958d2ee523a2206206994597c13d831ec7", decimals: 6 },

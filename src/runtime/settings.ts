@@ -7,11 +7,20 @@ const httpUrl = z.url({ protocol: /^https?$/, error: "must be an http:// or http
 const port = z.coerce.number({ error: "must be a port number" }).int().min(0).max(65_535, "must be at most 65535");
 const seconds = z.coerce.number({ error: "must be a number of seconds" }).positive("must be above zero");
 const postgresUrl = z.string().regex(/^postgres(ql)?:\/\//, "must be a URL such as postgres://user:password@host/db");
-const urls = z
-  .string()
-  .transform((list) => list.split(/[\s,]+/).filter(Boolean))
-  .pipe(z.array(httpUrl));
+const entries = z.string().transform((list) => list.split(/[\s,]+/).filter(Boolean));
+const urls = entries.pipe(z.array(httpUrl));
 const urlOrNone = z.union([z.string().toLowerCase().pipe(z.literal("none")), httpUrl], "must be a URL, or none");
+
+const whole = (least: number, most: number) => {
+  const error = `must be a whole number from ${least} to ${most}`;
+  return z.coerce.number({ error }).int({ error, abort: true }).min(least, error).max(most, error);
+};
+const BITCOIN_NETWORKS = ["mainnet", "testnet", "testnet4", "signet", "regtest"] as const;
+const bitcoinNetwork = z
+  .string()
+  .toLowerCase()
+  .transform((name) => name.replace(/^(main|bitcoin)$/, "mainnet").replace(/^test(net3)?$/, "testnet"))
+  .pipe(z.enum(BITCOIN_NETWORKS, `must be one of ${BITCOIN_NETWORKS.join(", ")}`));
 
 const schema = z.object({
   DB_URL: postgresUrl.optional(),
@@ -20,6 +29,14 @@ const schema = z.object({
   ETHERSCAN_API: httpUrl.default("https://api.etherscan.io/v2/api"),
   ETHERSCAN_API_KEY: z.string().optional(),
   ETHERSCAN_CALLS_PER_SECOND: z.coerce.number({ error: "must be a number" }).positive("must be above zero").default(3),
+  BITCOIN_NETWORK: bitcoinNetwork.default("mainnet"),
+  BITCOIN_CONFIRMATIONS: whole(1, 100).default(6),
+  BITCOIN_POLL_SECONDS: seconds.default(5),
+  BITCOIN_KEEP_DAYS: whole(1, 36_500).default(7),
+  BITCOIN_RELAYER_TOKEN: z.string().min(16, "must have at least 16 characters").optional(),
+  NOTICE_LIMIT: whole(0, 100_000).default(1000),
+  NOTICE_RATE: whole(0, 1_000_000).default(30),
+  NOTICE_TTL_SECONDS: whole(1, 30 * 86_400).optional(),
   BRIDGES_DIR: z.string().optional(),
   PORT: port.default(3000),
   HOST: z.string().default("127.0.0.1"),
@@ -36,6 +53,8 @@ const schema = z.object({
 });
 
 export type Settings = z.infer<typeof schema> & {
+  /** The entries of each setting that ends in `_ADDRESS` or `_ADDRESSES`, for the adapters that name one. */
+  addresses: Partial<Record<string, readonly string[]>>;
   /** Each `<CHAIN>_RPC`, by its own name. */
   endpoints: Partial<Record<string, readonly string[]>>;
   /** Each `<CHAIN>_EXPLORER_API`, by its own name: a URL, or `none`. */
@@ -66,6 +85,7 @@ export function readSettings(environment: Environment = process.env): Settings {
   const endingIn = (suffix: string) => Object.fromEntries(given.filter(([name]) => name.endsWith(suffix)));
   return {
     ...parse(schema, Object.fromEntries(given)),
+    addresses: parse(z.record(z.string(), entries), { ...endingIn("_ADDRESS"), ...endingIn("_ADDRESSES") }),
     endpoints: parse(z.record(z.string(), urls), endingIn("_RPC")),
     explorers: parse(z.record(z.string(), urlOrNone), endingIn("_EXPLORER_API")),
   };

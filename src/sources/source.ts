@@ -1,8 +1,10 @@
 import type { Bridge } from "../kit/bridge.js";
 import type { Chain } from "../model/chains.js";
+import type { Sighting } from "../model/notice.js";
 import type { Range } from "../model/ranges.js";
 import type { Mark, Reading, Tip } from "../model/stream.js";
 import type { Settings } from "../runtime/settings.js";
+import type { Database } from "../store/database.js";
 
 /** On whose behalf a source is asked. */
 export interface Errand {
@@ -37,6 +39,10 @@ export interface Source {
   poll(): Promise<Tip>;
   /** Undefined for a height that has no block. */
   mark(position: number, errand: Errand): Promise<Mark | undefined>;
+  /** The oldest block, where the source knows nothing of those before it. */
+  earliest?(): Promise<Mark | undefined>;
+  /** What a transaction that a front end has announced, by its hash or its bytes, has to do with these bridges. */
+  inspect?(announced: string, bridges: readonly Bridge[]): Promise<Sighting | undefined>;
   open(bridge: Bridge): Promise<Reader>;
   describe(token: string): Promise<TokenDetails>;
   /** The position of a transaction. Undefined where it is unknown there. */
@@ -52,4 +58,6 @@ export interface Setup {
   endpoints: readonly string[];
   settings: Settings;
   meter: Meter;
+  /** Absent for `try`. */
+  sql?: Database;
 }

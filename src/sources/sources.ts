@@ -2,13 +2,14 @@ import { type Chain, type Family, findChain } from "../model/chains.js";
 import { ensure } from "../model/collections.js";
 import { Fault } from "../model/fault.js";
 import { rpcSetting, type Settings } from "../runtime/settings.js";
+import type { Database } from "../store/database.js";
 import { Explorers } from "./evm/explorer.js";
 import { EvmSource } from "./evm/source.js";
 import type { Meter, Setup, Source } from "./source.js";
 
 /** The sources beside the EVM's. Each is loaded on first use, so that no other process pays for its libraries. */
 const FAMILIES: { [F in Family]?: (setup: Setup) => Promise<Source> } = {
-  // family: async (setup) => new (await import("./family/source.js")).FamilySource(setup),
+  bitcoin: async (setup) => new (await import("./bitcoin/source.js")).BitcoinSource(setup),
 };
 
 function onFirstUse(load: () => Promise<Source>): Source {
@@ -18,6 +19,8 @@ function onFirstUse(load: () => Promise<Source>): Source {
     tip: async (previous) => (await source()).tip(previous),
     poll: async () => (await source()).poll(),
     mark: async (position, errand) => (await source()).mark(position, errand),
+    earliest: async () => (await source()).earliest?.(),
+    inspect: async (announced, bridges) => (await source()).inspect?.(announced, bridges),
     open: async (bridge) => (await source()).open(bridge),
     describe: async (token) => (await source()).describe(token),
     locate: async (txHash) => (await source()).locate?.(txHash),
@@ -32,6 +35,7 @@ export class Sources {
   constructor(
     private readonly settings: Settings,
     private readonly meter: Meter = () => undefined,
+    private readonly sql?: Database,
   ) {
     this.#explorers = new Explorers(settings);
   }
@@ -44,7 +48,7 @@ export class Sources {
         return new EvmSource(chain, this.endpointsOf(chain), meter, this.#explorers.of(chain));
       const load = chain && FAMILIES[chain.family];
       if (!load) throw new Fault("misconfigured", `bridgeflow has no source for the chain ${key}`);
-      return onFirstUse(() => load({ chain, endpoints: this.endpointsOf(chain), settings, meter }));
+      return onFirstUse(() => load({ chain, endpoints: this.endpointsOf(chain), settings, meter, sql: this.sql }));
     });
   }
 
