@@ -16,7 +16,7 @@ export interface Filter {
   topics: (string[] | null)[];
 }
 
-const wordOf = (hex: string) => `0x${hex.slice(2).toLowerCase().padStart(64, "0")}`;
+export const wordOf = (hex: string) => `0x${hex.slice(2).toLowerCase().padStart(64, "0")}`;
 
 export function selectorsOf({ address, rule }: LogWatch): Selector[] {
   const { name, topic, indexed } = eventCodec(rule.abi);

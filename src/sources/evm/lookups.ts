@@ -12,7 +12,7 @@ import { logsOf } from "./logs.js";
 import type { Lookups, MinedLog } from "./mapping.js";
 import { blockLogs } from "./receipts.js";
 
-interface RawTransaction {
+export interface RawTransaction {
   hash: string;
   from: string;
   to?: string | null;
@@ -23,7 +23,7 @@ interface RawTransaction {
 /** Nodes index only their recent transactions by hash. After this many nulls, look in the block. */
 const MOST_MISSES = 2;
 
-const transactionOf = ({ from, to, value, input }: RawTransaction): Transaction => ({
+export const transactionOf = ({ from, to, value, input }: RawTransaction): Transaction => ({
   from: from.toLowerCase(),
   to: to?.toLowerCase(),
   value: BigInt(value ?? 0),

@@ -35,10 +35,14 @@ async function built(watches: readonly Watch[], node: Node): Promise<Watch[]> {
   return (await Promise.all(watches.map(build))).flat();
 }
 
+export async function watchesOn(bridge: Bridge, { chain, pool }: ChainAccess): Promise<Watch[]> {
+  const onChain = (watches: readonly Watch[]) => watches.filter((watch) => watch.chain === chain);
+  return onChain(await built(onChain(bridge.watches), nodeOf(pool, { bridge: bridge.name })));
+}
+
 export async function openReader(bridge: Bridge, access: ChainAccess): Promise<Reader> {
   const { chain, pool, scanner, shared } = access;
-  const onChain = (watches: readonly Watch[]) => watches.filter((watch) => watch.chain === chain);
-  const watches = onChain(await built(onChain(bridge.watches), nodeOf(pool, { bridge: bridge.name })));
+  const watches = await watchesOn(bridge, access);
   const mapper = new Mapper(
     chain,
     watches.filter((watch) => watch.kind === "logs"),

@@ -1,11 +1,13 @@
 import { decodeBytes } from "../../kit/abi.js";
 import type { Bridge } from "../../kit/bridge.js";
 import type { Chain } from "../../model/chains.js";
+import type { Sighting } from "../../model/notice.js";
 import type { Mark, Tip } from "../../model/stream.js";
 import { NATIVE } from "../../model/transfer.js";
 import { batched } from "../../runtime/async.js";
 import { Pool } from "../rpc/pool.js";
 import type { Errand, Meter, Reader, Source, TokenDetails } from "../source.js";
+import { Announced } from "./announced.js";
 import { fetchMarks, vetEndpoint } from "./blocks.js";
 import type { Explorer } from "./explorer.js";
 import { createCaller } from "./lookups.js";
@@ -31,6 +33,7 @@ function symbolIn(data: string): string | undefined {
 export class EvmSource implements Source {
   readonly #tips: Tips;
   readonly #access: ChainAccess;
+  #announced: Announced | undefined;
 
   constructor(chain: Chain, endpoints: readonly string[], meter: Meter, explorer?: Explorer) {
     const pool = new Pool(chain, endpoints, meter, (line) => vetEndpoint(chain, line));
@@ -60,6 +63,10 @@ export class EvmSource implements Source {
 
   mark(position: number, errand: Errand): Promise<Mark | undefined> {
     return this.#access.mark(position, errand);
+  }
+
+  inspect(txHash: string, bridges: readonly Bridge[]): Promise<Sighting> {
+    return (this.#announced ??= new Announced(this.#access)).inspect(txHash, bridges);
   }
 
   open(bridge: Bridge): Promise<Reader> {

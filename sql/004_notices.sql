@@ -1,0 +1,48 @@
+-- Transactions that a front end has announced. No writer of transfers knows of them: a notice gives way
+-- to the real transfer because every reader looks for that first.
+create table bridges.notices (
+  chain text not null,
+  tx_hash bytea not null,
+  announced_at timestamptz not null default now(),
+  expires_at timestamptz not null,
+  -- When the chain may be asked about it again. Null once the answer cannot change.
+  check_at timestamptz,
+  -- The transfers that it should make. Empty until it is known to involve a bridge.
+  expected jsonb not null,
+  rejection text,
+  primary key (chain, tx_hash)
+);
+
+create view bridges.open_notices as
+select * from bridges.notices n
+where expires_at > now() and rejection is null and not exists (
+  select from bridges.transfer_rows r join bridges.streams s on s.id = r.stream_id
+  where bridges.tail(r.tx_hash) = bridges.tail(n.tx_hash) and r.tx_hash = n.tx_hash and s.chain = n.chain
+  -- Keeps PostgreSQL on the index of hashes, however many notices there are.
+  offset 0
+);
+
+create view bridges.pending_transfers as
+select e.bridge, n.chain, bridges.spell(n.tx_hash) as tx_hash, n.announced_at as ts, e."isDeposit" as is_deposit,
+  e.token, t.symbol, t.decimals, e.amount, e."from" as tx_from, e."to" as tx_to,
+  e."farChain" as far_chain, e."messageKey" as message_key
+from bridges.open_notices n
+cross join jsonb_to_recordset(n.expected) as e (
+  bridge text, "isDeposit" boolean, token text, amount numeric, "from" text, "to" text, "farChain" text, "messageKey" text
+)
+left join bridges.tokens t on (t.chain, t.address) = (n.chain, e.token);
+
+create or replace view bridges.transfers as
+select r.id, s.bridge, s.chain, r.position as block_number, bridges.spell(r.tx_hash) as tx_hash, r.ts, r.is_deposit,
+  t.address as token, t.symbol, t.decimals, r.amount,
+  bridges.spell(r.tx_from) as tx_from, bridges.spell(r.tx_to) as tx_to,
+  r.usd_e8 * 0.00000001 as usd_value, r.status::text as status,
+  r.far_chain, bridges.spell(r.message_key) as message_key, r.counts_as
+from bridges.transfer_rows r
+join bridges.streams s on s.id = r.stream_id
+join bridges.tokens t on t.id = r.token_id
+union all
+-- A pending transfer has no USD value, and counts as none.
+select null, bridge, chain, null, tx_hash, ts, is_deposit, token, symbol, decimals, amount, tx_from, tx_to,
+  null, 'pending', far_chain, message_key, 0
+from bridges.pending_transfers;
