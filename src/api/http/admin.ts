@@ -1,5 +1,6 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { Request, RequestHandler } from "express";
+import type { Settings } from "../../runtime/settings.js";
 import { HttpError } from "./errors.js";
 
 const digest = (text: string) => createHash("sha256").update(text).digest();
@@ -12,10 +13,18 @@ export const isToken = (offered: string, token: string | undefined): boolean =>
 
 export const unauthorized = (message: string) => new HttpError(401, message, { "www-authenticate": "Bearer" });
 
+export type NarrowToken = "BITCOIN_RELAYER_TOKEN";
+
 export const requireToken =
-  (token: string | undefined): RequestHandler =>
+  (settings: Settings, narrow?: NarrowToken): RequestHandler =>
   (request, _, next) => {
-    if (!token) throw new HttpError(403, "The operator's routes are off. Set ADMIN_TOKEN to turn them on.");
-    if (!isToken(bearerOf(request), token)) throw unauthorized('Send ADMIN_TOKEN as "Authorization: Bearer <token>".');
+    const names = [...(narrow ? [narrow] : []), "ADMIN_TOKEN" as const];
+    const either = names.join(" or ");
+    if (!names.some((name) => settings[name])) {
+      throw new HttpError(403, `The operator's routes are off. Set ${either} to turn them on.`);
+    }
+    if (!names.some((name) => isToken(bearerOf(request), settings[name]))) {
+      throw unauthorized(`Send ${either} as "Authorization: Bearer <token>".`);
+    }
     next();
   };

@@ -10,7 +10,7 @@ import { AnswerCache } from "./cache.js";
 import { refusalFor, HttpError, tooSlow } from "./errors.js";
 import { readInput } from "./input.js";
 import { Capacity, awaitFor } from "./load.js";
-import type { RateLimit } from "./rate-limit.js";
+import { RateLimit } from "./rate-limit.js";
 import { Content, hasBody, type Headers, Live, Reply, type Route } from "./route.js";
 
 const OPEN_TO_ALL = {
@@ -90,9 +90,10 @@ export function createListener({ routes, context, rateLimit, headers }: Parts): 
   for (const route of routes) {
     app[route.method ?? "get"](
       route.path,
-      route.admin ? [requireToken(context.settings.ADMIN_TOKEN)] : [],
+      route.admin ? [requireToken(context.settings, route.alsoFor)] : [],
+      route.quota ? [new RateLimit(context.settings, route.quota(context.settings)).handler] : [],
       // Any media type, because `curl -d` calls its JSON a form.
-      hasBody(route) ? [express.json({ limit: "16kb", type: () => true })] : [],
+      hasBody(route) ? [express.json({ limit: route.bodyBytes ?? "16kb", type: () => true })] : [],
       route.cached ? [] : [compression()],
       (request: Request, response: Response) => (route.cached ? fromCache : afresh)(route, request, response),
     );

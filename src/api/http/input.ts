@@ -1,5 +1,6 @@
 import type { Request } from "express";
 import type { z } from "zod";
+import { unique } from "../../model/collections.js";
 import { InputError } from "../../model/fault.js";
 import { suggestion } from "../../model/suggest.js";
 import type { Route } from "./route.js";
@@ -11,7 +12,8 @@ function queryOf({ originalUrl }: Request, { aliases = {} }: Route): [string, st
   return [...query].map(([name, value]) => [(Object.hasOwn(aliases, name) && aliases[name]) || name, value]);
 }
 
-function bodyOf(request: Request): [string, unknown][] {
+function bodyOf(request: Request, { bodyAs }: Route): [string, unknown][] {
+  if (bodyAs) return [[bodyAs, request.body ?? null]];
   const body: unknown = request.body ?? {};
   if (typeof body !== "object" || Array.isArray(body)) throw new InputError("The body must be a JSON object.");
   return Object.entries(body as object);
@@ -30,7 +32,7 @@ function complaint(issue: z.core.$ZodIssue, known: string[], given: Map<string, 
 
 /** The request's parameters, checked. Spaces around a value are dropped, and an empty one is none but in a PATCH. */
 export function readInput(request: Request, route: Route): Record<string, unknown> {
-  const sent = [...Object.entries(request.params), ...queryOf(request, route), ...bodyOf(request)];
+  const sent = [...Object.entries(request.params), ...queryOf(request, route), ...bodyOf(request, route)];
   const given = new Map<string, unknown>();
   for (const [name, raw] of sent) {
     const isLine = typeof raw === "string" && !route.verbatim?.includes(name);
@@ -47,5 +49,5 @@ export function readInput(request: Request, route: Route): Record<string, unknow
   const result = route.input.safeParse(Object.fromEntries(given));
   if (result.success) return result.data;
   const known = Object.keys(route.input.shape).filter((name) => !(name in request.params));
-  throw new InputError(result.error.issues.map((issue) => complaint(issue, known, given)).join(" "));
+  throw new InputError(unique(result.error.issues.map((issue) => complaint(issue, known, given))).join(" "));
 }

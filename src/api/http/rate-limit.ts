@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import type { RequestHandler } from "express";
 import { ipKeyGenerator, MemoryStore, type Options } from "express-rate-limit";
 import proxyAddress from "proxy-addr";
 import { InputError } from "../../model/fault.js";
@@ -17,16 +18,27 @@ function trustIn(list: string) {
   }
 }
 
-/** So many requests a minute for each caller. It needs no Express, so that it also covers cached answers. */
+/** No requests means no limit. */
+export interface Quota {
+  requests: number;
+  per: "minute" | "hour";
+}
+
+/** So many requests for each caller. It needs no Express, so that it also covers cached answers. */
 export class RateLimit {
   readonly #store = new MemoryStore();
   readonly #limit: number;
+  readonly #period: string;
   readonly #trusts: (address: string, hop: number) => boolean;
 
-  constructor({ RATE_LIMIT, TRUST_PROXY }: Settings) {
-    this.#limit = RATE_LIMIT;
+  constructor(
+    { RATE_LIMIT, TRUST_PROXY }: Settings,
+    { requests, per }: Quota = { requests: RATE_LIMIT, per: "minute" },
+  ) {
+    this.#limit = requests;
+    this.#period = per === "hour" ? "an hour" : "a minute";
     this.#trusts = trustIn(TRUST_PROXY);
-    this.#store.init({ windowMs: 60_000 } as Options);
+    this.#store.init({ windowMs: per === "hour" ? 3_600_000 : 60_000 } as Options);
   }
 
   /** A proxy on this machine also connects from loopback, but it says for whom. */
@@ -47,9 +59,14 @@ export class RateLimit {
     const remaining = Math.max(0, this.#limit - totalHits);
     response.setHeader("ratelimit", `limit=${this.#limit}, remaining=${remaining}, reset=${seconds}`);
     if (totalHits <= this.#limit) return;
-    const message = `The limit is ${counted(this.#limit, "request")} a minute. Try again in ${seconds} s.`;
+    const message = `The limit is ${counted(this.#limit, "request")} ${this.#period}. Try again in ${seconds} s.`;
     throw new HttpError(429, message, { "retry-after": String(seconds) });
   }
+
+  readonly handler: RequestHandler = async (request, response, next) => {
+    if (this.binds(request)) await this.admit(request, response);
+    next();
+  };
 
   stop(): void {
     this.#store.shutdown();

@@ -2,7 +2,10 @@ import type { ServerResponse } from "node:http";
 import type { Readable } from "node:stream";
 import type { Request } from "express";
 import { z } from "zod";
+import type { Settings } from "../../runtime/settings.js";
 import type { Context } from "../context.js";
+import type { NarrowToken } from "./admin.js";
+import type { Quota } from "./rate-limit.js";
 
 export type Headers = Readonly<Record<string, string>>;
 
@@ -36,18 +39,24 @@ export interface Call {
 }
 
 export interface Route<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
-  method?: "get" | "post" | "patch" | "delete";
+  method?: "get" | "post" | "put" | "patch" | "delete";
   /** In Express's spelling, such as `/bridge/:id`. */
   path: string;
   summary: string;
   description?: string;
-  /** The path's parameters and the rest, which a POST or PATCH takes from its JSON body and others from the query. */
+  /** The path's parameters and the rest, from the JSON body where the method has one, and else from the query. */
   input: Input;
   output: Output;
   /** Other spellings of parameters, and the names that they stand for. */
   aliases?: Readonly<Record<string, string>>;
   /** Parameters that are taken as they were sent, line ends and all. Their schemas limit their length. */
   verbatim?: readonly string[];
+  /** The most that its body may hold, if not 16 kB. */
+  bodyBytes?: number;
+  /** The body is not an object of parameters, but the value of this one. */
+  bodyAs?: string;
+  /** A limit for each caller, beside the one on all routes. */
+  quota?: (settings: Settings) => Quota;
   /** The status of success, if not 200, and the media type, if not JSON. */
   status?: number;
   mediaType?: string;
@@ -57,6 +66,8 @@ export interface Route<Input extends z.ZodObject = z.ZodObject, Output extends z
   vital?: boolean;
   /** It needs ADMIN_TOKEN. */
   admin?: boolean;
+  /** With `admin`: a narrower token that opens it too. */
+  alsoFor?: NarrowToken;
   /** Checks another credential, before the input. It throws to refuse, and may name the caller. */
   authorize?: (request: Request, context: Context) => Promise<string | undefined> | undefined;
   answer(
@@ -70,6 +81,6 @@ export interface Route<Input extends z.ZodObject = z.ZodObject, Output extends z
 export const route = <Input extends z.ZodObject, Output extends z.ZodType>(declared: Route<Input, Output>): Route =>
   declared;
 
-export const hasBody = ({ method }: Route): boolean => method === "post" || method === "patch";
+export const hasBody = ({ method }: Route): boolean => method === "post" || method === "put" || method === "patch";
 
 export const nothing = z.strictObject({});

@@ -35,13 +35,14 @@ function operationOf(route: Route, tag: string) {
       return { name, in: place, required: !success, description, schema: { ...schema, default: data }, explode: false };
     });
   const content = (schema: Schema, type = "application/json") => ({ content: { [type]: { schema } } });
+  const body = inBody.find(([name]) => name === route.bodyAs)?.[1] ?? z.strictObject(Object.fromEntries(inBody));
   return {
     tags: [tag],
     summary: route.summary,
     description: route.description,
     security: route.admin || route.authorize ? [{ adminToken: [] }] : [],
     parameters,
-    requestBody: inBody.length > 0 ? content(schemaOf(z.strictObject(Object.fromEntries(inBody)), "input")) : undefined,
+    requestBody: inBody.length > 0 ? content(schemaOf(body, "input")) : undefined,
     responses: {
       [route.status ?? 200]: { description: "Success", ...content(schemaOf(route.output, "output"), route.mediaType) },
       default: { description: "An error", ...content({ $ref: "#/components/schemas/Error" }) },
