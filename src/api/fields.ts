@@ -21,6 +21,12 @@ export const flag = z.preprocess(
   z.boolean("must be true or false"),
 );
 
+/** A transaction's hash, as it is stored. */
+export const hash32 = z
+  .string("must be text")
+  .regex(/^(0x)?[\da-f]{64}$/i, "must be a transaction's hash: 64 hex digits")
+  .transform((typed) => `0x${typed.slice(-64).toLowerCase()}`);
+
 /** Values with commas between them. */
 export const listOf = <Item extends z.ZodType>(item: Item) =>
   z.preprocess(

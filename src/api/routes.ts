@@ -14,7 +14,9 @@ import { healthRoutes } from "./operations/health.js";
 import { metricsRoute } from "./operations/metrics.js";
 import type { Section } from "./reference/openapi.js";
 import { referenceRoutes } from "./reference/page.js";
+import { depositRoutes, relayerRoutes } from "./v1/bitcoin.js";
 import { controlRoutes } from "./v1/control.js";
+import { noticeRoutes } from "./v1/notices.js";
 import { searchRoute } from "./v1/search.js";
 import { streamsRoute } from "./v1/streams.js";
 import { tokensRoute } from "./v1/tokens.js";
@@ -32,6 +34,12 @@ export const sections: readonly Section[] = [
     name: "events",
     description: "Pushed as they happen. Webhooks need ADMIN_TOKEN, or a wallet's token from `/v1/auth/verify`.",
     routes: [feedRoute, ...webhookRoutes, ...signInRoutes],
+  },
+  { name: "notices", description: "Transactions that are announced, and not yet mined.", routes: noticeRoutes },
+  {
+    name: "bitcoin",
+    description: "Deposits' confirmations and proofs, and the routes of a relayer, which need BITCOIN_RELAYER_TOKEN.",
+    routes: [...depositRoutes, ...relayerRoutes],
   },
   {
     name: "classic",

@@ -1,6 +1,7 @@
 import { Coins } from "../prices/coins.js";
 import type { Registry } from "../registry/registry.js";
 import { databaseUrl, type Settings } from "../runtime/settings.js";
+import { BitcoinSource } from "../sources/bitcoin/source.js";
 import { Sources } from "../sources/sources.js";
 import { connectReader } from "../store/reads/pool.js";
 import { temporalClient } from "../temporal/client.js";
@@ -31,6 +32,7 @@ export async function startApi({ settings, registry, headers = {} }: ApiOptions)
   const sql = connectReader(databaseUrl(settings), 8);
   const spare = connectReader(databaseUrl(settings), 1);
   const snapshots = new Snapshots(spare, registry);
+  const sources = new Sources(settings, undefined, sql);
   const context = {
     settings,
     registry,
@@ -38,9 +40,10 @@ export async function startApi({ settings, registry, headers = {} }: ApiOptions)
     spare,
     snapshots,
     ledger: new Ledger(sql),
+    bitcoin: new BitcoinSource(sources.setupOf(registry.chain("bitcoin"))),
     feeds: new Feeds(settings, snapshots),
     temporal: temporalClient(),
-    sources: new Sources(settings),
+    sources,
     coins: new Coins(settings.COINS_API),
   };
   const { url, drain } = await listen(createListener({ routes, context, rateLimit, headers }), settings);

@@ -58,7 +58,7 @@ export async function planFollow(
   const head = tip.head.position;
   const asked = from ? await firstPosition(source, from) : (stream.followFrom ?? head);
   const start = Math.max(asked, firstBlockOf(services, key));
-  await setFollowFrom(services.sql, stream.id, start, head);
+  await setFollowFrom(services.sql, stream.id, start, ingest.reader.isAllNews ? start - 1 : head);
   await reportHead(services.sql, stream.id, tip.head, false);
   const behind = unread(stream, { from: start, to: tip.finalized }, tip.finalized);
   const todo = totalSize(behind) > FAR_BEHIND ? behind.slice(0, MOST_RANGES) : [];

@@ -20,6 +20,8 @@ export interface Reader {
   readonly origins: ReadonlySet<number>;
   /** The chain as this stream sees it, where it cannot read up to the chain's own tip. */
   readonly source?: Source;
+  /** All that its follower reads makes events, even below the head at which it began: a minter must miss none. */
+  readonly isAllNews?: boolean;
   /** Reads the range, or a first part of it where the whole would take too much time or memory. */
   read(range: Range, errand: Errand): Promise<Reading>;
   /** Lets it share calls with the chain's other followers, until the function that it returns is called. */

@@ -43,13 +43,16 @@ export class Sources {
   of(key: string): Source {
     return ensure(this.#byChain, key, () => {
       const chain = findChain(key);
-      const { settings, meter } = this;
       if (chain?.family === "evm")
-        return new EvmSource(chain, this.endpointsOf(chain), meter, this.#explorers.of(chain));
+        return new EvmSource(chain, this.endpointsOf(chain), this.meter, this.#explorers.of(chain));
       const load = chain && FAMILIES[chain.family];
       if (!load) throw new Fault("misconfigured", `bridgeflow has no source for the chain ${key}`);
-      return onFirstUse(() => load({ chain, endpoints: this.endpointsOf(chain), settings, meter, sql: this.sql }));
+      return onFirstUse(() => load(this.setupOf(chain)));
     });
+  }
+
+  setupOf(chain: Chain): Setup {
+    return { chain, endpoints: this.endpointsOf(chain), settings: this.settings, meter: this.meter, sql: this.sql };
   }
 
   endpointsOf(chain: Chain): readonly string[] {

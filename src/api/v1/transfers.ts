@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import { z } from "zod";
+import { InputError } from "../../model/fault.js";
 import { isoOf } from "../../model/time.js";
 import type { Context } from "../context.js";
 import { pageOf } from "../cursor.js";
@@ -24,7 +25,9 @@ const transferFilters = z.strictObject({
   address: z.string().optional().describe("The sender or the recipient, in any case."),
   txHash: z.string().optional(),
   direction: oneOf(DIRECTIONS).optional(),
-  status: listOf(oneOf(STATUSES)).optional().describe("By default `confirming` and `finalized`, as in every total."),
+  status: listOf(oneOf(STATUSES))
+    .optional()
+    .describe("By default `confirming` and `finalized`, as in every total. Pending ones are under `/v1/notices`."),
   minUsd: dollars.optional().describe("Inclusive. Leaves out unpriced transfers, as does `maxUsd`."),
   maxUsd: dollars.optional(),
   ...timeFilters("there is no bound"),
@@ -74,6 +77,9 @@ export const transferOf = (row: Found): z.infer<typeof transfer> => ({
 
 async function filterOf(context: Context, input: z.infer<typeof transferFilters>): Promise<Filter> {
   const { address, txHash, direction, status, minUsd, maxUsd } = input;
+  if (status?.every((each) => each === "pending")) {
+    throw new InputError("A pending transfer has no block or id yet. /v1/notices lists them.");
+  }
   const window = windowOf(input);
   const isDeposit = direction && direction === "deposit";
   const scope = await scopeOf(context, input);

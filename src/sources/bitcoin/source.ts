@@ -72,6 +72,7 @@ export class BitcoinSource implements Source {
     const payments = await Payments.of(bridge, this.setup.settings);
     return {
       origins: payments.origins,
+      isAllNews: true,
       read: (range, errand) => this.#read(payments, range, errand),
       follow: () => () => undefined,
     };

@@ -113,8 +113,10 @@ export async function decodeTransaction(raw: Buffer): Promise<Transaction> {
   return transactionOf(tx, raw);
 }
 
-/** The output script that pays an address. */
+/** The output script that pays an address. One that has no address is given as its descriptor, `raw(HEX)`. */
 export async function scriptOf({ name, prefixes }: Network, typed: string): Promise<Buffer> {
+  const [, script] = /^raw\(((?:[\da-f]{2})+)\)$/i.exec(typed) ?? [];
+  if (script) return Buffer.from(script, "hex");
   const { address, networks } = await library();
   try {
     if (!typed.toLowerCase().startsWith(`${prefixes.bech32}1`)) {
