@@ -7,6 +7,7 @@ import { createServices } from "../../src/ingest/services.js";
 import { Registry } from "../../src/registry/registry.js";
 import { type Environment, readSettings } from "../../src/runtime/settings.js";
 import { freshDatabase } from "../support/database.js";
+import { eventually } from "../support/waiting.js";
 import { type Mined, REGTEST, startBitcoinPrices } from "./support.js";
 
 export const RELAYER_TOKEN = "relayer-token-0123456789";
@@ -38,6 +39,13 @@ export async function install(environment: Environment = {}, bridges = [nbtc]) {
     ask,
     relay,
     get: async (path: string) => (await ask(path)).body,
+    /** The API may take a moment to learn of a new stream. */
+    proofOf: (txid: string) =>
+      eventually(async () => {
+        const { status, body } = await ask(`/v1/bitcoin/deposits/${txid}/proof`);
+        if (status !== 200) throw new Error(body.message);
+        return body;
+      }, 20),
     push: (...blocks: Mined[]) => relay("PUT", blocks),
     rows: async () =>
       (await sql`select amount, status from bridges.transfers order by 1, 2`).map(

@@ -45,10 +45,11 @@ describe("a Bitcoin notice", () => {
     const chain = extend(500, [early], [tx], [], []);
     await api.push(chain[0]);
     await api.follow(500);
-    const paths = ["/bridgevolume/bitcoin?id=9001", "/transactions/9001", "/v1/transfers"];
+    const paths = ["/bridgevolume/bitcoin?id=9001", "/transactions/9001?starttimestamp=1", "/v1/transfers"];
     const figures = () => Promise.all([...paths.map(api.get), api.sql`select * from bridges.volumes`]);
+    await eventually(async () => expect((await figures()).slice(1)).toMatchObject([[{}], { data: [{}] }, [{}]]));
     const before = await figures();
-    expect(before.map((figure) => (figure.data ?? figure).length)).toEqual([1, 1, 1, 1]);
+    expect(before[0].filter(({ depositTxs }) => depositTxs > 0)).toMatchObject([{ depositTxs: 1 }]);
 
     const announced = await api.announce(raw(tx));
     const expected = [{ bridge: "nbtc", direction: "deposit", amount: "70000", to: `0x${RECIPIENT}`, farChain: "sui" }];

@@ -51,6 +51,14 @@ describe.each(["bitcoind", "esplora"])("%s", (kind) => {
     expect(trial.transfers[0]).toMatchObject({ time: 1_231_731_025, symbol: "BTC", usd: expect.closeTo(40 * BTC_USD) });
   });
 
+  test("that throttles in mid-read is waited for", async () => {
+    const node = await serve(kind, CHAIN);
+    const reader = await sourceOf([node]).open(nbtc);
+    await reader.read({ from: 1, to: 3 }, {});
+    node.faults.throttle = 1;
+    expect([paymentsIn(await reader.read({ from: 4, to: 4 }, {})), node.faults.throttle]).toEqual([[[4, 0x1234]], 0]);
+  });
+
   test("finds a transaction's block, or says that it has none", async () => {
     const node = await serve(kind, CHAIN);
     expect(paymentsIn(await tryOn([node], { tx: `0x${tx.getId()}` }))).toEqual([[4, 0x1234]]);
@@ -78,7 +86,7 @@ describe.each(["bitcoind", "esplora"])("%s", (kind) => {
     node.chain = [...CHAIN.slice(0, 4), ...extend(CHAIN[3], [rival], [], [])];
     await api.follow();
     expect(await api.rows()).toEqual(["7 finalized", "4660 reorged"]);
-    const proof = await api.get(`/v1/bitcoin/deposits/${rival.getId()}/proof`);
+    const proof = await api.proofOf(rival.getId());
     expect([proof.confirmations, rootFrom(proof)]).toEqual([3, proof.merkleRoot]);
   });
 });

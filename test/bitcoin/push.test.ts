@@ -179,7 +179,7 @@ test("old blocks go once they are settled, proofs stay, and a new push brings th
   await api.push(chain[7]);
   expect(await whole()).toEqual([502, 503, 504, 505, 506, 507]);
 
-  const proof = await api.get(`/v1/bitcoin/deposits/0x${tx.getId().toUpperCase()}/proof`);
+  const proof = await api.proofOf(`0x${tx.getId().toUpperCase()}`);
   expect(rootFrom(proof)).toBe(proof.merkleRoot);
   const reader = await api.services.readers.of(api.services.registry.bridge("nbtc"), "bitcoin");
   await expect(reader.read({ from: 501, to: 502 }, {})).rejects.toMatchObject({ kind: "history-gone" });
@@ -205,7 +205,7 @@ recordedTest("a full mainnet block is pushed, and its last transaction proved", 
   const api = await install({ ...MAINNET, NBTC_DEPOSIT_ADDRESSES });
   expect((await api.push({ height: 702_861, rawBlockHex: raw.toString("hex") })).status).toBe(200);
   await api.follow();
-  const proof = await api.get(`/v1/bitcoin/deposits/${last.getId()}/proof`);
+  const proof = await api.proofOf(last.getId());
   expect([proof.index, proof.confirmations, rootFrom(proof)]).toEqual([2499, 1, proof.merkleRoot]);
   expect((await api.push(mine(702_862))).body.message).toContain("easier target than mainnet allows");
 });

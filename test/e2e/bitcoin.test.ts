@@ -38,7 +38,7 @@ recordedTest("a Bitcoin backfill that is killed in mid-walk goes on from its las
     await eventually(() => expect(node.served).toContain(181));
     await worker.stop("SIGKILL");
     const [{ toBlock }] = await sql`select to_block::int from bridges.coverage where from_block = 1`;
-    Object.assign(node, { served: [], faults: {} });
+    Object.assign(node, { served: [], faults: { throttle: 1 } });
     product.start("worker");
     expect(await backfill.exited).toBe(0);
     expect(await rows()).toEqual(truth.slice(0, 5));
