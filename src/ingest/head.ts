@@ -61,8 +61,10 @@ class Follower {
     const isCaughtUp = this.cursor >= whole.to;
     const due = () => unread(this.ingest.stream, { from: whole.from, to: tip.finalized }, tip.finalized)[0];
     if (isCaughtUp && due()) {
+      // The blocks that were held back may be all that was due.
       await this.flush();
-      await this.ingest.commit(await this.#fetch(due() as Range, tip));
+      const range = due();
+      if (range) await this.ingest.commit(await this.#fetch(range, tip));
     }
 
     const head = tip.head.position;
