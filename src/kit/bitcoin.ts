@@ -25,6 +25,6 @@ export interface PaymentWatch {
 
 /** Bitcoin outputs that pay these addresses are deposits. */
 export const paymentsTo = (
-  addresses: PaymentWatch["addresses"],
+  addresses: string | PaymentWatch["addresses"],
   adjust: PaymentWatch["adjust"] = (movement) => movement,
-): PaymentWatch => ({ kind: "payments", chain: "bitcoin", addresses, adjust });
+): PaymentWatch => ({ kind: "payments", chain: "bitcoin", addresses: typeof addresses === "string" ? [addresses] : addresses, adjust });

@@ -38,6 +38,8 @@ const schema = z.object({
   NOTICE_LIMIT: whole(0, 100_000).default(1000),
   NOTICE_RATE: whole(0, 1_000_000).default(30),
   NOTICE_TTL_SECONDS: whole(1, 30 * 86_400).optional(),
+  STELLAR_HORIZON: urls.optional(),
+  TRONGRID_API_KEY: z.string().optional(),
   BRIDGES_DIR: z.string().optional(),
   PORT: port.default(3000),
   HOST: z.string().default("127.0.0.1"),

@@ -22,6 +22,8 @@ export interface Reader {
   readonly source?: Source;
   /** All that its follower reads makes events, even below the head at which it began: a minter must miss none. */
   readonly isAllNews?: boolean;
+  /** Its chain replaces no block, so old ones need not be looked up again, and may have been pruned. */
+  readonly neverForks?: boolean;
   /** Reads the range, or a first part of it where the whole would take too much time or memory. */
   read(range: Range, errand: Errand): Promise<Reading>;
   /** Lets it share calls with the chain's other followers, until the function that it returns is called. */
@@ -41,8 +43,6 @@ export interface Source {
   poll(): Promise<Tip>;
   /** Undefined for a height that has no block. */
   mark(position: number, errand: Errand): Promise<Mark | undefined>;
-  /** The oldest block, where the source knows nothing of those before it. */
-  earliest?(): Promise<Mark | undefined>;
   /** What a transaction that a front end has announced, by its hash or its bytes, has to do with these bridges. */
   inspect?(announced: string, bridges: readonly Bridge[]): Promise<Sighting | undefined>;
   open(bridge: Bridge): Promise<Reader>;

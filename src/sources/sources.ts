@@ -10,6 +10,11 @@ import type { Meter, Setup, Source } from "./source.js";
 /** The sources beside the EVM's. Each is loaded on first use, so that no other process pays for its libraries. */
 const FAMILIES: { [F in Family]?: (setup: Setup) => Promise<Source> } = {
   bitcoin: async (setup) => new (await import("./bitcoin/source.js")).BitcoinSource(setup),
+  cosmos: async (setup) => new (await import("./cosmos/source.js")).CosmosSource(setup),
+  solana: async (setup) => new (await import("./solana/source.js")).SolanaSource(setup),
+  stellar: async (setup) => new (await import("./stellar/source.js")).StellarSource(setup),
+  sui: async (setup) => new (await import("./sui/source.js")).SuiSource(setup),
+  tron: async (setup) => new (await import("./tron/source.js")).TronSource(setup),
 };
 
 function onFirstUse(load: () => Promise<Source>): Source {
@@ -19,7 +24,6 @@ function onFirstUse(load: () => Promise<Source>): Source {
     tip: async (previous) => (await source()).tip(previous),
     poll: async () => (await source()).poll(),
     mark: async (position, errand) => (await source()).mark(position, errand),
-    earliest: async () => (await source()).earliest?.(),
     inspect: async (announced, bridges) => (await source()).inspect?.(announced, bridges),
     open: async (bridge) => (await source()).open(bridge),
     describe: async (token) => (await source()).describe(token),

@@ -82,7 +82,7 @@ describe("a push", () => {
   test("gives times a block, and says so where a time is before all that was pushed", async () => {
     const source = (await installed).services.sources.of("bitcoin");
     expect(await firstPosition(source, { time: START + 600 * 501 + 1 })).toBe(502);
-    await expect(firstPosition(source, { time: START })).rejects.toThrow("nothing is known before block 500");
+    await expect(firstPosition(source, { time: START })).rejects.toThrow("block 499 is not among the pushed blocks");
   });
 
   test("is refused where blocks are pulled", async () => {

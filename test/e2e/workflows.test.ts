@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { expect, test } from "@jest/globals";
 import { Client, Connection } from "@temporalio/client";
-import { historyToJSON } from "@temporalio/common/lib/proto-utils.js";
+import { historyToJSON } from "@temporalio/common/proto-utils";
 import { generateWorld } from "../../src/local/generated/world.js";
 import { connect } from "../../src/store/database.js";
 import { withProduct } from "../support/product.js";

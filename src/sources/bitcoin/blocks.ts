@@ -8,7 +8,7 @@ export interface Blocks {
   head(): Promise<Header>;
   /** The oldest header, where the chain is not known from its start. */
   earliest?(): Promise<Header | undefined>;
-  /** Undefined where the chain is known to have no block. */
+  /** Undefined outside the pushed blocks. A node that lacks one throws, since it may only lag. */
   headerAt(height: number, errand: Errand): Promise<Header | undefined>;
   blockAt(height: number, errand: Errand): Promise<Block>;
   /** The leaves of a block's merkle tree. */

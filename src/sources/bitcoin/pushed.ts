@@ -8,8 +8,8 @@ import { type Block, decodeBlock } from "./wire.js";
 
 const HASH_BYTES = 32;
 
-const notKept = (what: string): Fault =>
-  new Fault("history-gone", `${what} is not among the pushed blocks that are kept. Push it, or set BITCOIN_RPC.`);
+export const notKept = (height: number): Fault =>
+  new Fault("history-gone", `block ${height} is not among the pushed blocks that are kept. Push it, or set BITCOIN_RPC.`);
 
 /** The blocks that a relayer has pushed. They were checked on their way in. */
 export class PushedBlocks implements Blocks {
@@ -49,13 +49,13 @@ export class PushedBlocks implements Blocks {
     const kept = await keptBytes(this.#sql, this.network.name, height, "raw");
     if (kept?.bytes) return (await decodeBlock(kept.bytes, height)).block;
     if (height > (await this.head()).height) throw new Fault("outdated", `the chain now ends below block ${height}`);
-    throw notKept(`block ${height}`);
+    throw notKept(height);
   }
 
   async leavesOf({ height, bytes }: Header): Promise<Buffer[]> {
     const kept = await keptBytes(this.#sql, this.network.name, height, "tx_hashes");
     const all = kept?.header.equals(bytes) && kept.bytes;
-    if (!all) throw notKept(`block ${height}`);
+    if (!all) throw notKept(height);
     return Array.from({ length: all.length / HASH_BYTES }, (_, i) =>
       all.subarray(i * HASH_BYTES, (i + 1) * HASH_BYTES),
     );

@@ -15,7 +15,7 @@ import type { Header } from "./headers.js";
 import { type Network, NETWORKS } from "./networks.js";
 import { Payments } from "./payments.js";
 import { PulledBlocks } from "./pulled.js";
-import { PushedBlocks } from "./pushed.js";
+import { notKept, PushedBlocks } from "./pushed.js";
 import { bytesOfHex, decodeTransaction } from "./wire.js";
 
 /** A read ends after this many blocks or this long, so that little is lost with it. */
@@ -60,12 +60,10 @@ export class BitcoinSource implements Source {
 
   async mark(position: number, errand: Errand): Promise<Mark | undefined> {
     const header = await this.blocks.headerAt(position, errand);
-    return header && markOf(header);
-  }
-
-  async earliest(): Promise<Mark | undefined> {
-    const header = await this.blocks.earliest?.();
-    return header && markOf(header);
+    if (header) return markOf(header);
+    // Below the first pushed block nothing is known, which is not to say that nothing is there.
+    if (position < ((await this.blocks.earliest?.())?.height ?? 0)) throw notKept(position);
+    return undefined;
   }
 
   async open(bridge: Bridge): Promise<Reader> {
@@ -116,16 +114,16 @@ export class BitcoinSource implements Source {
   async #read(payments: Payments, { from, to }: Range, errand: Errand): Promise<Reading> {
     const deadline = performance.now() + READ_MS;
     const found = noFindings();
-    let parent = from > 0 ? await this.mark(from - 1, errand) : undefined;
+    let parent = from > 0 ? await this.blocks.headerAt(from - 1, errand) : undefined;
     for (let height = from; ; height++) {
       const block = await this.blocks.blockAt(height, errand);
       if (parent && block.parent !== parent.hash) {
         throw new Fault("outdated", `block ${height} is not a child of the block that was read before it`);
       }
       payments.map(block.transactions, { position: height, blockHash: block.hash, time: block.time }, found);
-      parent = markOf(block);
+      parent = block;
       if (height >= Math.min(to, from + READ_BLOCKS - 1) || performance.now() > deadline) {
-        return { ...found, range: { from, to: height }, last: parent };
+        return { ...found, range: { from, to: height }, last: markOf(block) };
       }
     }
   }
