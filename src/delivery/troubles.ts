@@ -5,7 +5,8 @@ import { HOUR, now, spellDuration } from "../model/time.js";
 import type { Trouble } from "../store/incidents.js";
 import type { StreamStatus } from "../store/status.js";
 
-const OLD_HEAD = HOUR;
+/** Bitcoin goes an hour without a block every few days. */
+const oldHeadOf = (chain: string) => (chain === "bitcoin" ? 3 * HOUR : HOUR);
 
 function troublesOfStream(status: StreamStatus, patience: number): Trouble[] {
   const { state, lastError, failingSince, cursor, quarantined } = status;
@@ -38,7 +39,7 @@ export function troublesOf(statuses: readonly StreamStatus[], patience: number):
   )) {
     const age = now() - Math.max(...streams.map(({ headTime }) => headTime ?? 0));
     const message = `its newest block is ${spellDuration(age)} old. The chain or its endpoints have stopped.`;
-    if (age > OLD_HEAD) troubles.push({ kind: "old-head", subject: chain, message });
+    if (age > oldHeadOf(chain)) troubles.push({ kind: "old-head", subject: chain, message });
   }
   const waiting = statuses.filter(({ awaitingPricesSince }) => now() - (awaitingPricesSince ?? Infinity) >= patience);
   if (waiting[0]) {

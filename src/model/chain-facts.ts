@@ -311,9 +311,11 @@ export const CHAIN_FACTS = {
     algorand: {},
     aptos: {},
     cardano: {},
+    doge: { name: "Dogecoin" },
     fuel: {},
     icp: {},
     lighter: {},
+    litecoin: {},
     move: {},
     near: {},
     paradex: {},
@@ -325,8 +327,6 @@ export const CHAIN_FACTS = {
   },
   bitcoin: {
     bitcoin: {},
-    doge: { name: "Dogecoin" },
-    litecoin: {},
   },
   solana: {
     eclipse: {},

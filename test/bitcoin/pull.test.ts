@@ -1,7 +1,9 @@
 import { afterAll, describe, expect, test } from "@jest/globals";
 import nbtc from "../../adapters/nbtc.js";
+import { troublesOf } from "../../src/delivery/troubles.js";
 import { Trials } from "../../src/ingest/trial.js";
 import { findChain } from "../../src/model/chains.js";
+import { HOUR, now } from "../../src/model/time.js";
 import { readSettings } from "../../src/runtime/settings.js";
 import { Sources } from "../../src/sources/sources.js";
 import { install } from "./installation.js";
@@ -121,6 +123,11 @@ test("blocks that do not link are not read", async () => {
   node.chain = [...node.chain, CHAIN[4]];
   const reader = await sourceOf([node]).open(nbtc);
   await expect(reader.read({ from: 4, to: 5 }, {})).rejects.toThrow("block 5 is not a child");
+});
+
+test("two hours without a block raise no alert on Bitcoin, and four do", () => {
+  const alerts = (chain, hours) => troublesOf([{ chain, state: "following", headTime: now() - hours * HOUR }], 60).length;
+  expect([alerts("bitcoin", 2), alerts("bitcoin", 4), alerts("ethereum", 2)]).toEqual([0, 1, 1]);
 });
 
 test("try says what it needs where blocks are pushed", async () => {

@@ -104,7 +104,7 @@ async function lookUp(context: Context, key: NoticeKey, { mayAskChain = false } 
 }
 
 function announcedIn({ key, family }: Chain, { txHash, rawTx }: { txHash?: string; rawTx?: string }): string {
-  if (key !== "bitcoin" && family !== "evm") throw new InputError("Only Bitcoin and EVM chains take notices.");
+  if (family !== "bitcoin" && family !== "evm") throw new InputError("Only Bitcoin and EVM chains take notices.");
   const [wanted, other, name] = family === "evm" ? [txHash, rawTx, "txHash"] : [rawTx, txHash, "rawTx"];
   if (wanted === undefined || other !== undefined) throw new InputError(`On ${key}, give ${name} alone.`);
   return wanted;

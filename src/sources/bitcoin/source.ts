@@ -39,9 +39,7 @@ export class BitcoinSource implements Source {
   });
 
   constructor(private readonly setup: Setup) {
-    const { chain, endpoints, settings, sql } = setup;
-    if (chain.key !== "bitcoin")
-      throw new Fault("misconfigured", `bridgeflow has no source for the chain ${chain.key}`);
+    const { endpoints, settings, sql } = setup;
     this.network = NETWORKS[settings.BITCOIN_NETWORK];
     this.blocks = endpoints.length > 0 ? new PulledBlocks(this.network, setup) : new PushedBlocks(this.network, sql);
     this.#tips = new TipPoll(async () => {
