@@ -27,4 +27,9 @@ export interface PaymentWatch {
 export const paymentsTo = (
   addresses: string | PaymentWatch["addresses"],
   adjust: PaymentWatch["adjust"] = (movement) => movement,
-): PaymentWatch => ({ kind: "payments", chain: "bitcoin", addresses: typeof addresses === "string" ? [addresses] : addresses, adjust });
+): PaymentWatch => ({
+  kind: "payments",
+  chain: "bitcoin",
+  addresses: typeof addresses === "string" ? [addresses] : addresses,
+  adjust,
+});

@@ -9,7 +9,10 @@ import { type Block, decodeBlock } from "./wire.js";
 const HASH_BYTES = 32;
 
 export const notKept = (height: number): Fault =>
-  new Fault("history-gone", `block ${height} is not among the pushed blocks that are kept. Push it, or set BITCOIN_RPC.`);
+  new Fault(
+    "history-gone",
+    `block ${height} is not among the pushed blocks that are kept. Push it, or set BITCOIN_RPC.`,
+  );
 
 /** The blocks that a relayer has pushed. They were checked on their way in. */
 export class PushedBlocks implements Blocks {
