@@ -33,7 +33,7 @@ export function bytesOfHex(text: string): Buffer | undefined {
   return Buffer.byteLength(digits) === 2 * bytes.length ? bytes : undefined;
 }
 
-/** Hashes the bytes as they came, less the witnesses: several times faster than the library, which encodes them anew. */
+/** Hashes the bytes as they came, less the witnesses. The library would encode them anew. */
 function transactionOf(tx: Bitcoin.Transaction, raw: Buffer): Transaction {
   const parts = tx.hasWitnesses()
     ? [raw.subarray(0, 4), raw.subarray(6, tx.byteLength(false) - 2), raw.subarray(-4)]
