@@ -31,18 +31,3 @@ cross join jsonb_to_recordset(n.expected) as e (
   bridge text, "isDeposit" boolean, token text, amount numeric, "from" text, "to" text, "farChain" text, "messageKey" text
 )
 left join bridges.tokens t on (t.chain, t.address) = (n.chain, e.token);
-
-create or replace view bridges.transfers as
-select r.id, s.bridge, s.chain, r.position as block_number, bridges.spell(r.tx_hash) as tx_hash, r.ts, r.is_deposit,
-  t.address as token, t.symbol, t.decimals, r.amount,
-  bridges.spell(r.tx_from) as tx_from, bridges.spell(r.tx_to) as tx_to,
-  r.usd_e8 * 0.00000001 as usd_value, r.status::text as status,
-  r.far_chain, bridges.spell(r.message_key) as message_key, r.counts_as
-from bridges.transfer_rows r
-join bridges.streams s on s.id = r.stream_id
-join bridges.tokens t on t.id = r.token_id
-union all
--- A pending transfer has no USD value, and counts as none.
-select null, bridge, chain, null, tx_hash, ts, is_deposit, token, symbol, decimals, amount, tx_from, tx_to,
-  null, 'pending', far_chain, message_key, 0
-from bridges.pending_transfers;

@@ -38,6 +38,7 @@ const schema = z.object({
   NOTICE_LIMIT: whole(0, 100_000).default(1000),
   NOTICE_RATE: whole(0, 1_000_000).default(30),
   NOTICE_TTL_SECONDS: whole(1, 30 * 86_400).optional(),
+  PROTOCOL_APIS: httpUrl.optional(),
   STELLAR_HORIZON: urls.optional(),
   TRONGRID_API_KEY: z.string().optional(),
   BRIDGES_DIR: z.string().optional(),
@@ -84,6 +85,8 @@ export type Settings = z.infer<typeof schema> & {
   endpoints: Partial<Record<string, readonly string[]>>;
   /** Each `<CHAIN>_EXPLORER_API`, by its own name: a URL, or `none`. */
   explorers: Partial<Record<string, string>>;
+  /** All that may be a protocol API's setting. Other programs use such names too, so `apiSettings` checks them. */
+  apis: Environment;
 };
 
 const chainSetting = (chain: string, suffix: string) =>
@@ -113,6 +116,19 @@ export function readSettings(environment: Environment = process.env): Settings {
     addresses: parse(z.record(z.string(), list), { ...endingIn("_ADDRESS"), ...endingIn("_ADDRESSES") }),
     endpoints: parse(z.record(z.string(), urls), endingIn("_RPC")),
     explorers: parse(z.record(z.string(), urlOrNone), endingIn("_EXPLORER_API")),
+    apis: { ...endingIn("_API"), ...endingIn("_API_KEY"), ...endingIn("_API_RATE") },
+  };
+}
+
+/** A protocol API's base URL, key and requests a minute, where they are set. */
+export function apiSettings({ apis, PROTOCOL_APIS }: Settings, name: string) {
+  const read = <T>(setting: string, shape: z.ZodType<T>) =>
+    parse(z.object({ [setting]: shape.optional() }), apis)[setting];
+  const shared = PROTOCOL_APIS && `${PROTOCOL_APIS.replace(/\/+$/, "")}/${name.toLowerCase()}`;
+  return {
+    url: read(`${name}_API`, httpUrl) ?? shared,
+    key: read(`${name}_API_KEY`, z.string().regex(/^[ -~]+$/, "must be plain text on one line")),
+    rate: read(`${name}_API_RATE`, z.coerce.number({ error: "must be a number" }).positive("must be above zero")),
   };
 }
 

@@ -2,7 +2,7 @@ import type { Bridge } from "../kit/bridge.js";
 import type { Chain } from "../model/chains.js";
 import type { Sighting } from "../model/notice.js";
 import type { Range } from "../model/ranges.js";
-import type { Mark, Reading, Tip } from "../model/stream.js";
+import type { Mark, Reading, Tip, Unit } from "../model/stream.js";
 import type { Settings } from "../runtime/settings.js";
 import type { Database } from "../store/database.js";
 
@@ -22,6 +22,8 @@ export interface Reader {
   readonly source?: Source;
   /** All that its follower reads makes events, even below the head at which it began: a minter must miss none. */
   readonly isAllNews?: boolean;
+  /** Where records change after first sight: the ages, in positions, at which a follower reads them again. */
+  readonly rereadAfter?: readonly number[];
   /** Its chain replaces no block, so old ones need not be looked up again, and may have been pruned. */
   readonly neverForks?: boolean;
   /** Reads the range, or a first part of it where the whole would take too much time or memory. */
@@ -37,6 +39,8 @@ export interface TokenDetails {
 
 /** One chain or API. Its positions are blocks, or seconds where it has no blocks. */
 export interface Source {
+  /** By default blocks. */
+  readonly unit?: Unit;
   /** A tip that is about a second old at most. Given the one that the caller has, it waits for the next. */
   tip(previous?: Tip): Promise<Tip>;
   /** Asks for the tip at once. */
@@ -45,8 +49,10 @@ export interface Source {
   mark(position: number, errand: Errand): Promise<Mark | undefined>;
   /** What a transaction that a front end has announced, by its hash or its bytes, has to do with these bridges. */
   inspect?(announced: string, bridges: readonly Bridge[]): Promise<Sighting | undefined>;
-  open(bridge: Bridge): Promise<Reader>;
+  open(bridge: Bridge, chain: string): Promise<Reader>;
   describe(token: string): Promise<TokenDetails>;
+  /** Drops what it has kept of a range that is to be reindexed. */
+  forget?(range: Range): Promise<void>;
   /** The position of a transaction. Undefined where it is unknown there. */
   locate?(txHash: string): Promise<number | undefined>;
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { apiOn } from "../../kit/bridge.js";
 import { fingerprintOf } from "../../model/checkpoints.js";
 import { acceptBlocks, Misfit } from "../../sources/bitcoin/push.js";
 import { PushedBlocks } from "../../sources/bitcoin/pushed.js";
@@ -92,7 +93,10 @@ const byTxid = z.strictObject({ txid: hash32 });
 /** A transaction's deposits, each held against the chain as it is now, which the follower may not have read yet. */
 async function depositsOf(context: Context, txHash: string) {
   const { sql, bitcoin } = context;
-  const rows = await transfersOfTransaction(context, "bitcoin", txHash);
+  // What a protocol's API lists has no block.
+  const rows = (await transfersOfTransaction(context, "bitcoin", txHash)).filter(
+    ({ stream }) => !apiOn(stream.bridge, "bitcoin"),
+  );
   if (rows.length === 0) {
     throw new HttpError(404, "No deposit of that transaction has been read. /v1/notices has those that are pending.");
   }

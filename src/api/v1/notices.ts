@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { apiOn } from "../../kit/bridge.js";
 import type { Chain } from "../../model/chains.js";
 import { InputError } from "../../model/fault.js";
 import type { Sighting } from "../../model/notice.js";
@@ -83,9 +84,10 @@ function noticeOf({ chain, txHash }: NoticeKey, kept: Notice | undefined, rows: 
 /** Holds a transaction against the followed bridges: no other would ever bring its real transfer. */
 async function inspect({ sql, registry, sources }: Context, chain: string, announced: string): Promise<Sighting> {
   const names = (await followedStreams(sql)).flatMap((stream) => (stream.chain === chain ? stream.bridge : []));
-  const bridges = registry.bridges.filter(({ name }) => names.includes(name));
+  const bridges = registry.bridges.filter((bridge) => names.includes(bridge.name) && !apiOn(bridge, chain));
   const sighting = bridges.length > 0 && (await sources.of(chain).inspect?.(announced, bridges));
-  if (!sighting) throw new HttpError(422, `No bridge is followed on ${chain}. /v1/streams lists those that are.`);
+  if (!sighting)
+    throw new HttpError(422, `No bridge is followed in the blocks of ${chain}. /v1/streams lists the streams.`);
   return sighting;
 }
 

@@ -1,7 +1,9 @@
 import { Readable } from "node:stream";
 import { z } from "zod";
 import { InputError } from "../../model/fault.js";
+import { blockOf } from "../../model/stream.js";
 import { isoOf } from "../../model/time.js";
+import { isUsdOnly } from "../../model/value.js";
 import type { Context } from "../context.js";
 import { pageOf } from "../cursor.js";
 import { listOf, oneOf, placeOfTransfer, transferCursor } from "../fields.js";
@@ -38,7 +40,7 @@ export const transfer = z.object({
   time: isoTime,
   bridge: z.string(),
   chain: z.string(),
-  block: z.int(),
+  block: z.int().nullable().describe("Null for a transfer that was read from a protocol's API."),
   txHash: z.string(),
   status: z.enum(STATUSES),
   direction: z.enum(DIRECTIONS),
@@ -52,6 +54,7 @@ export const transfer = z.object({
   farChain: z.string().nullable().describe("The chain at the other end."),
   messageKey: z.string().nullable().describe("The same on both legs of a transfer."),
   countsAs: z.int().describe("How many transfers it stands for."),
+  isUsdOnly: z.boolean().describe("Its source gave a value and no amount, so `amount` is 0."),
 });
 
 export const transferOf = (row: Found): z.infer<typeof transfer> => ({
@@ -59,7 +62,7 @@ export const transferOf = (row: Found): z.infer<typeof transfer> => ({
   time: isoOf(row.time),
   bridge: row.stream.bridge.name,
   chain: row.stream.chain,
-  block: row.position,
+  block: blockOf(row.position, row.stream.unit),
   txHash: row.txHash,
   status: row.status,
   direction: row.isDeposit ? "deposit" : "withdrawal",
@@ -73,6 +76,7 @@ export const transferOf = (row: Found): z.infer<typeof transfer> => ({
   farChain: row.farChain,
   messageKey: row.messageKey,
   countsAs: row.countsAs,
+  isUsdOnly: isUsdOnly(row),
 });
 
 async function filterOf(context: Context, input: z.infer<typeof transferFilters>): Promise<Filter> {
