@@ -127,7 +127,7 @@ test("blocks that do not link are not read", async () => {
 
 test("two hours without a block raise no alert on Bitcoin, and four do", () => {
   const alerts = (chain, hours) =>
-    troublesOf([{ chain, state: "following", headTime: now() - hours * HOUR }], 60).length;
+    troublesOf([{ chain, unit: "block", state: "following", headTime: now() - hours * HOUR }], 60).length;
   expect([alerts("bitcoin", 2), alerts("bitcoin", 4), alerts("ethereum", 2)]).toEqual([0, 1, 1]);
 });
 

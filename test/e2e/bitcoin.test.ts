@@ -28,9 +28,6 @@ recordedTest("a Bitcoin backfill that is killed in mid-walk goes on from its las
       COINS_API: prices.url,
     };
     await product.run("migrate");
-    expect(await product.run("follow", "--all", "--chain", "bitcoin")).toContain(
-      "nbtc, which needs NBTC_DEPOSIT_ADDRESSES",
-    );
 
     product.settings.NBTC_DEPOSIT_ADDRESSES = SATOSHI.descriptor;
     const worker = product.start("worker");
@@ -50,5 +47,10 @@ recordedTest("a Bitcoin backfill that is killed in mid-walk goes on from its las
     expect(JSON.parse(await product.run("status", "--json"))).toMatchObject([{ state: "paused", transfers: 5 }]);
     await product.run("resume", "nbtc");
     await eventually(async () => expect(await rows()).toEqual(truth));
+
+    delete product.settings.NBTC_DEPOSIT_ADDRESSES;
+    expect(await product.run("follow", "--all", "--chain", "bitcoin")).toContain(
+      "nbtc, which needs NBTC_DEPOSIT_ADDRESSES",
+    );
   }),
 );
