@@ -42,7 +42,12 @@ select r.id, s.bridge, s.chain, case when s.unit = 'block' then r.position end a
   r.amount = 0 and coalesce(r.usd_e8, 0) > 0 as is_usd_only
 from bridges.transfer_rows r
 join bridges.streams s on s.id = r.stream_id
-join bridges.tokens t on t.id = r.token_id;
+join bridges.tokens t on t.id = r.token_id
+union all
+-- A pending transfer has no USD value, and counts as none.
+select null, bridge, chain, null, tx_hash, ts, is_deposit, token, symbol, decimals, amount, tx_from, tx_to,
+  null, 'pending', far_chain, message_key, 0, false
+from bridges.pending_transfers;
 
 create or replace view bridges.coverage as
 select s.bridge, s.chain,

@@ -1,8 +1,10 @@
 import type { Bridge } from "../kit/bridge.js";
 import type { Chain } from "../model/chains.js";
+import type { Sighting } from "../model/notice.js";
 import type { Range } from "../model/ranges.js";
 import type { Mark, Reading, Tip, Unit } from "../model/stream.js";
 import type { Settings } from "../runtime/settings.js";
+import type { Database } from "../store/database.js";
 
 /** On whose behalf a source is asked. */
 export interface Errand {
@@ -18,6 +20,8 @@ export interface Reader {
   readonly origins: ReadonlySet<number>;
   /** The chain as this stream sees it, where it cannot read up to the chain's own tip. */
   readonly source?: Source;
+  /** All that its follower reads makes events, even below the head at which it began: a minter must miss none. */
+  readonly isAllNews?: boolean;
   /** Where records change after first sight: the ages, in positions, at which a follower reads them again. */
   readonly rereadAfter?: readonly number[];
   /** Its chain replaces no block, so old ones need not be looked up again, and may have been pruned. */
@@ -43,6 +47,8 @@ export interface Source {
   poll(): Promise<Tip>;
   /** Undefined for a height that has no block. */
   mark(position: number, errand: Errand): Promise<Mark | undefined>;
+  /** What a transaction that a front end has announced, by its hash or its bytes, has to do with these bridges. */
+  inspect?(announced: string, bridges: readonly Bridge[]): Promise<Sighting | undefined>;
   open(bridge: Bridge, chain: string): Promise<Reader>;
   describe(token: string): Promise<TokenDetails>;
   /** Drops what it has kept of a range that is to be reindexed. */
@@ -60,4 +66,6 @@ export interface Setup {
   endpoints: readonly string[];
   settings: Settings;
   meter: Meter;
+  /** Absent for `try`. */
+  sql?: Database;
 }
