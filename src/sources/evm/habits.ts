@@ -48,8 +48,9 @@ export class Habits {
   }
 
   /** Pruned nodes keep their headers and may call old ranges empty, so hold their logs against a few blooms. */
-  async checkHistory(range: Range, line: Line): Promise<void> {
-    if (range.from >= this.#hasLogsFrom) return;
+  async checkHistory(range: Range, finalized: number, line: Line): Promise<void> {
+    const isSuspect = () => range.from <= this.#lacksLogsAt + SUSPECT_BLOCKS;
+    if (range.from >= this.#hasLogsFrom || (range.from > finalized && !isSuspect())) return;
     const sample = SAMPLE_OFFSETS.map((offset) => range.from + offset).filter((block) => contains(range, block));
     const headers = await line.sendAll(sample.map(headerCall));
     if (!headers.some(markOf) && line.failures < 3) throw lacks(headers[0], range.from, line);
@@ -63,7 +64,7 @@ export class Habits {
       if (logs.length > 0) return this.#saw(logs.length, range.from);
     }
     this.#lacksLogsAt = Math.max(this.#lacksLogsAt, ...busy);
-    if (range.from <= this.#lacksLogsAt + SUSPECT_BLOCKS) {
+    if (isSuspect()) {
       throw line.endpoint.refusal(
         "pruned",
         `it has no logs for block ${this.#lacksLogsAt}, though the header shows some`,

@@ -74,7 +74,7 @@ export class Pages {
     const habits = this.#habitsOf(line.endpoint);
     const range = { from: whole.from, to: Math.min(whole.to, whole.from + this.width(query, line.endpoint) - 1) };
     const filters = query.filters.flatMap((filter) => splitFilter(filter, habits.terms.value));
-    if (range.from <= (this.tips.latest?.finalized ?? Infinity)) await habits.checkHistory(whole, line);
+    await habits.checkHistory(whole, this.tips.latest?.finalized ?? Infinity, line);
     try {
       const calls = filters.map((filter) => logsCall(filter, range));
       const { mark, outcomes } = await askWithHeader(range.to, calls, line);
