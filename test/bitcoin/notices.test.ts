@@ -47,9 +47,12 @@ describe("a Bitcoin notice", () => {
     await api.follow(500);
     const paths = ["/bridgevolume/bitcoin?id=9001", "/transactions/9001?starttimestamp=1", "/v1/transfers"];
     const figures = () => Promise.all([...paths.map(api.get), api.sql`select * from bridges.volumes`]);
-    await eventually(async () => expect((await figures()).slice(1)).toMatchObject([[{}], { data: [{}] }, [{}]]));
-    const before = await figures();
-    expect(before[0].filter(({ depositTxs }) => depositTxs > 0)).toMatchObject([{ depositTxs: 1 }]);
+    const before = await eventually(async () => {
+      const [days, ...lists] = await figures();
+      expect(days.filter(({ depositTxs }) => depositTxs > 0)).toMatchObject([{ depositTxs: 1 }]);
+      expect(lists).toMatchObject([[{}], { data: [{}] }, [{}]]);
+      return [days, ...lists];
+    });
 
     const announced = await api.announce(raw(tx));
     const expected = [{ bridge: "nbtc", direction: "deposit", amount: "70000", to: `0x${RECIPIENT}`, farChain: "sui" }];
