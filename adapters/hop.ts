@@ -37,6 +37,12 @@ const paid = (
   messageKey: args.transferId,
 });
 
+/** A transfer from Ethereum has no id, but both ends log the same terms. Identical ones are told apart by time. */
+const keyOfTerms = (
+  destination: string | undefined,
+  terms: { recipient: string; amount: bigint; amountOutMin: bigint; deadline: bigint; relayerFee: bigint },
+) => [destination, terms.recipient, terms.amount, terms.amountOutMin, terms.deadline, terms.relayerFee].join(":");
+
 const everywhere = (token: string) => [
   withdrawal("event WithdrawalBonded(bytes32 indexed transferId, uint256 amount)", async (event) => {
     const { input } = await event.tx();
@@ -51,7 +57,7 @@ const everywhere = (token: string) => [
 const onEthereum = (token: string) => [
   deposit(
     "event TransferSentToL2(uint256 indexed chainId, address indexed recipient, uint256 amount, uint256 amountOutMin, uint256 deadline, address indexed relayer, uint256 relayerFee)",
-    ({ args }) => sent(token, args),
+    ({ args }) => ({ ...sent(token, args), messageKey: keyOfTerms(chainById(args.chainId), args) }),
   ),
 ];
 
@@ -62,7 +68,7 @@ const onRollups = (token: string) => [
   ),
   withdrawal(
     "event TransferFromL1Completed(address indexed recipient, uint256 amount, uint256 amountOutMin, uint256 deadline, address indexed relayer, uint256 relayerFee)",
-    (event) => ({ ...paid(token, event), farChain: "ethereum" }),
+    (event) => ({ ...paid(token, event), farChain: "ethereum", messageKey: keyOfTerms(event.chain, event.args) }),
   ),
 ];
 
