@@ -101,6 +101,7 @@ export async function cover(
       settled = settled + ${multirange(sql, { from: range.from, to: Math.min(range.to, finalized) })},
       checkpoints = (checkpoints || ${sql.json(checkpoint)}::jsonb) - ${dropped}::text[],
       newest_time = greatest(newest_time, to_timestamp(${last?.time ?? null})),
+      oldest_time = least(oldest_time, to_timestamp(${last?.time ?? null})),
       advanced_at = now(),
       failing_since = null
     where id = ${stream.id} and (

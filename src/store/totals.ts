@@ -55,13 +55,18 @@ export function deltasOf(rows: readonly Row[]): Delta[] {
   return [...hours.values()].flatMap((deltas) => [...deltas.values()]);
 }
 
-/** Tells readers that the stream's rows changed, in these hours or, given none, only in their status. */
+/** Tells readers and the joiner that the stream's rows changed, in these hours or, given none, only in their status. */
 export async function bumpVersion(sql: Sql, streamId: number, hours: readonly number[] = []): Promise<void> {
   // A minute's margin, for a write that begins before midnight and commits after it.
   const isPast = hours.some((hour) => hour < dayOf(now() + 60));
   await sql`
-    update bridges.streams set version = version + 1, past_version = past_version + ${Number(isPast)}
-    where id = ${streamId}`;
+    with bumped as (
+      update bridges.streams set version = version + 1, past_version = past_version + ${Number(isPast)}
+      where id = ${streamId}
+      returning id, least(now(), case when polled_at > now() - interval '1 minute' then head_time end) as head_time
+    )
+    insert into bridges.unjoined_hours (stream_id, hour, is_live)
+    select id, hour, hour > head_time - interval '2 hours' from bumped, unnest(${timestamps(sql, unique(hours))}) hour`;
 }
 
 export async function addToTotals(sql: Sql, streamId: number, deltas: readonly Delta[]): Promise<void> {

@@ -1,5 +1,6 @@
 import type { Client } from "@temporalio/client";
 import { raiseAlerts } from "../delivery/alerts.js";
+import { joinJourneys } from "../ingest/joining.js";
 import { priceAwaited } from "../ingest/pricing.js";
 import type { Services } from "../ingest/services.js";
 import { every } from "../runtime/async.js";
@@ -28,6 +29,7 @@ export function startChores(services: Services, client: Client, signal: AbortSig
     }
   });
 
+  repeat("journeys", 1, () => joinJourneys(services.bulkSql));
   repeat("alerts", 5, () => raiseAlerts(services.sql, services.settings));
   repeat("usage", 5, () => services.usage.flush());
 
