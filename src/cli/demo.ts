@@ -14,6 +14,7 @@ import { LocalRun, type Ports, printAddresses } from "./dev.js";
 
 const SEED = 1;
 const DAYS = 30;
+const REORG_EVERY_MS = 600_000;
 
 const STREAMS = GENERATED_BRIDGES.flatMap(({ name, contracts }) =>
   Object.keys(contracts).map((chain) => ({ bridge: name, chain })),
@@ -36,7 +37,8 @@ export default async function demo(ports: Ports): Promise<void> {
   await run.until(async () => {
     console.log(`Starting the demo, in ${DEMO_FOLDER}. Its chains, transfers and prices are GENERATED, not real.`);
     const servers = await run.startServers(DEMO_FOLDER, ports);
-    const world = await serveWorld(generateWorld({ seed: SEED }));
+    const chains = generateWorld({ seed: SEED });
+    const world = await serveWorld(chains);
     // A user's own chains would bring their own endpoints.
     const BRIDGES_DIR = resolve(DEMO_FOLDER, "no-bridges");
     mkdirSync(BRIDGES_DIR, { recursive: true });
@@ -50,5 +52,8 @@ export default async function demo(ports: Ports): Promise<void> {
     printAddresses(api, servers);
     console.log(`Indexing ${DAYS} days of ${GENERATED_BRIDGES.map(({ name }) => name).join(", ")}…`);
     console.log(`Caught up, with ${counted(await caughtUp(sql), "generated transfer")}. New ones keep coming.`);
+    const reorg = () => Object.values(chains).forEach((chain) => chain.reorgNewest());
+    reorg();
+    setInterval(reorg, REORG_EVERY_MS).unref();
   });
 }

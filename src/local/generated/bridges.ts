@@ -1,6 +1,6 @@
 import { id } from "ethers";
 import { type Asset, ASSETS } from "./assets.js";
-import { NETWORK_KEYS, type NetworkKey, NETWORKS } from "./networks.js";
+import { type NetworkKey, NETWORKS } from "./networks.js";
 
 /** Value on its way from one chain to another. */
 export interface Journey {
@@ -55,9 +55,12 @@ export interface GeneratedBridge {
   assets: readonly Asset[];
   /** With one chain only, the bridge is one-sided: a journey is a deposit or a withdrawal. */
   contracts: Partial<Record<NetworkKey, string>>;
+  /** Where deposits are paid, if not to the contract. */
+  vaults?: Record<NetworkKey, string>;
   deposit: Emit;
   /** Absent where the tokens' own Transfer is all there is. */
   withdrawal?: Emit;
+  afterWithdrawal?: Emit;
 }
 
 export const encodeWord = (word: Word): string =>
@@ -122,21 +125,47 @@ const across: GeneratedBridge = {
   ),
 };
 
+const CIRCLE_TRANSMITTERS = {
+  ethereum: "0x0a992d191deec32afe36203ad87d7d289a738f81",
+  arbitrum: "0xc30362313fbba5cf9163f0bb16a0e01f01a896ca",
+  base: "0xad09780d193884d503182ad4588450c416d6f9d4",
+  optimism: "0x4d41f22c5a0e5c74090899e5a8fb597a8842b3e8",
+};
+
+const circleMessage = event("MessageReceived(address,uint32,uint64,bytes32,bytes)", ({ token, amount }, j) => {
+  // A version of four bytes, then four words, padded to whole words.
+  const body = `${"0".repeat(8)}${[token, j.recipient, amount, j.sender].map(encodeWord).join("")}`.padEnd(320, "0");
+  const words = [0, 64, 128, 192, 256].map((start) => `0x${body.slice(start, start + 64)}`);
+  return { indexed: [RELAYER, nonce(j)], data: [NETWORKS[j.source].circleDomain, 0, 96, 132, ...words] };
+});
+
 const circle: GeneratedBridge = {
   ...{ name: "circle", weight: 30, medianUsd: 2500, fee: 0, delay: 900 },
   assets: ASSETS.filter(({ symbol }) => symbol === "USDC"),
-  contracts: Object.fromEntries(NETWORK_KEYS.map((chain) => [chain, "0x28b5a0e9c621a5badaa536219b3a228c8168cf5d"])),
+  contracts: {
+    ethereum: "0xbd3fa81b58ba92a82136038b25adec7066af3155",
+    arbitrum: "0x19330d10d9cc8751218eaf51e8885d058642e08a",
+    base: "0x1682ae6375c4e4a97e4b583bc394c861a46d8962",
+    optimism: "0x2b4069517957735be00cee0fadae88a26365528f",
+  },
+  vaults: {
+    ethereum: "0xc4922d64a24675e16e1586e3e3aa56c06fabe907",
+    arbitrum: "0xe7ed1fa7f45d05c508232aa32649d89b73b8ba48",
+    base: "0xe45b133ddc64be80252b0e9c75a8e74ef280eed6",
+    optimism: "0x33e76c5c31cb928dc6fe6487ab3b2c0769b1a1e3",
+  },
   deposit: event(
-    "DepositForBurn(address,uint256,address,bytes32,uint32,bytes32,bytes32,uint256,uint32,bytes)",
+    "DepositForBurn(uint64,address,uint256,address,bytes32,uint32,bytes32,bytes32)",
     ({ token, amount, contract }, j) => ({
-      indexed: [token, j.sender, 2000],
-      data: [amount, j.recipient, NETWORKS[j.destination].circleDomain, contract, 0, 0, ...noBytes(6)],
+      indexed: [nonce(j), token, j.sender],
+      data: [amount, j.recipient, NETWORKS[j.destination].circleDomain, contract, 0],
     }),
   ),
-  withdrawal: event("MintAndWithdraw(address,uint256,address,uint256)", ({ token, amount }, j) => ({
+  withdrawal: event("MintAndWithdraw(address,uint256,address)", ({ token, amount }, j) => ({
     indexed: [j.recipient, token],
-    data: [amount, 0],
+    data: [amount],
   })),
+  afterWithdrawal: (leg) => ({ ...circleMessage(leg), address: CIRCLE_TRANSMITTERS[leg.chain] }),
 };
 
 const polygon: GeneratedBridge = {
@@ -152,12 +181,13 @@ export const GENERATED_BRIDGES: readonly GeneratedBridge[] = [across, celer, cir
 
 const TRANSFER = id("Transfer(address,address,uint256)");
 
-/** The logs of a leg's transaction: the tokens' move, then the bridge's own event. */
+/** The logs of a leg's transaction: the tokens' move, then the bridge's own events. */
 export function logsOf(leg: Leg): Emitted[] {
-  const { journey, isDeposit, contract, account, token, amount, copies } = leg;
-  const parties = isDeposit ? [account, contract] : [contract, account];
+  const { journey, isDeposit, chain, contract, account, token, amount, copies } = leg;
+  const { bridge } = journey;
+  const parties = isDeposit ? [account, bridge.vaults?.[chain] ?? contract] : [contract, account];
   const logs: Emitted[] = [{ address: token, topics: [TRANSFER, ...parties], data: [amount] }];
-  const emit = isDeposit ? journey.bridge.deposit : journey.bridge.withdrawal;
-  if (emit) logs.push(emit(leg));
+  const emits = isDeposit ? [bridge.deposit] : [bridge.withdrawal, bridge.afterWithdrawal];
+  for (const emit of emits) if (emit) logs.push(emit(leg));
   return copies === 1 ? logs : Array.from({ length: copies }, () => logs).flat();
 }

@@ -98,6 +98,12 @@ export class GeneratedChain {
     }
   }
 
+  /** A reorg just deep enough to replace the newest transaction, unless that is final. */
+  reorgNewest(): void {
+    const [block] = this.blocks(this.finalized + 2, this.head).at(-1) ?? [];
+    if (block) this.reorg(this.head - block + 1);
+  }
+
   /** Every transfer in these blocks as the chain now stands, valued at the start of its hour. */
   truth(from: number, to = this.head): TrueTransfer[] {
     return this.blocks(from, to).flatMap(([block, legs]) =>

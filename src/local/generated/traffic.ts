@@ -7,6 +7,8 @@ import { digest, keyOf, Random, wander } from "./random.js";
 
 const USERS = 4000;
 const LARGEST_USD = 20_000_000;
+/** The share of deposits that are never paid out. */
+const STUCK = 0.004;
 
 /** A transaction's hash ends in its time, masked by its start, so that it can be found without an index. */
 const mask = (hash: string, value: number) => (parseInt(hash.slice(2, 10), 16) ^ value) >>> 0;
@@ -81,7 +83,8 @@ export class Traffic {
     const { bridge, asset, source, destination } = journey;
     const copies = random.chance(0.02) ? random.between(2, 3) : 1;
     const delay = Math.round(bridge.delay * (0.5 + random.fraction()));
-    const directions = source === destination ? [random.chance(0.55)] : [true, false];
+    const isStuck = random.chance(STUCK);
+    const directions = source === destination ? [random.chance(0.55)] : isStuck ? [true] : [true, false];
     return directions.map((isDeposit) => {
       const chain = isDeposit ? source : destination;
       const time = journey.time + (isDeposit ? 0 : delay);
