@@ -73,6 +73,7 @@ export class LocalRun {
 
 export function printAddresses(api: Api, { postgres, temporal }: LocalServers): void {
   console.log(`
+  Console      ${api.url}/
   API          ${api.url}/docs
   Volumes      ${api.url}/bridgevolume/all
   Temporal     ${temporal?.uiUrl ?? `${temporalConfig().options.address}, from your settings`}

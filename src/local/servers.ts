@@ -61,6 +61,7 @@ export async function prepareServers(path: string, wanted: Wanted, say: Say): Pr
       await requireFree(wanted.temporal.uiPort, "Temporal's UI", "--ui-port");
       servers.temporal = await prepareTemporal({ folder, say, ...wanted.temporal });
       servers.environment.TEMPORAL_ADDRESS = servers.temporal.address;
+      servers.environment.TEMPORAL_UI_URL = servers.temporal.uiUrl;
       servers.environment.TEMPORAL_CONFIG_FILE = servers.temporal.configFile;
     }
     return servers;

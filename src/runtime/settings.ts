@@ -26,6 +26,7 @@ const schema = z.object({
   RATE_LIMIT: z.coerce.number({ error: "must be a number of requests a minute" }).int().min(0).default(600),
   TRUST_PROXY: z.string().default("loopback"),
   ADMIN_TOKEN: z.string().min(16, "must have at least 16 characters").optional(),
+  TEMPORAL_UI_URL: httpUrl.optional(),
   DISCORD_WEBHOOK: httpUrl.optional(),
   ALERT_AFTER_SECONDS: seconds.default(60),
   LOG_LEVEL: z
