@@ -70,15 +70,19 @@ function matching(sql: Sql, filter: TransferFilter): Fragment {
     ${andIf(sql, filter.before, ({ time, id }) => sql`ts < to_timestamp(${time}) or id < ${id}::int8`)}`;
 }
 
+/** The columns of `TransferRow`, over rows `r` and tokens `t`. */
+export const transferColumns = (sql: Sql): Fragment => sql`
+  r.id, date_part('epoch', r.ts) as time, r.stream_id, r.position::float8, bridges.spell(r.tx_hash) as tx_hash,
+  r.status, r.is_deposit, t.address as token, t.symbol, t.decimals, r.amount, r.usd_e8,
+  bridges.spell(r.tx_from) as tx_from, bridges.spell(r.tx_to) as tx_to,
+  r.far_chain, bridges.spell(r.message_key) as message_key, r.counts_as`;
+
 /** The newest matches in the filter's window, in one statement. */
 export function newestRows(sql: Sql, filter: TransferFilter, limit: number): Promise<TransferRow[]> {
   // `offset 0` keeps PostgreSQL on a name's index. It would rather walk through time, for ever if the name is absent.
   const fence = isByName(filter) ? sql`offset 0` : sql``;
   return sql<TransferRow[]>`
-    select r.id, date_part('epoch', r.ts) as time, r.stream_id, r.position::float8, bridges.spell(r.tx_hash) as tx_hash,
-      r.status, r.is_deposit, t.address as token, t.symbol, t.decimals, r.amount, r.usd_e8,
-      bridges.spell(r.tx_from) as tx_from, bridges.spell(r.tx_to) as tx_to,
-      r.far_chain, bridges.spell(r.message_key) as message_key, r.counts_as
+    select ${transferColumns(sql)}
     from (
       select * from (select * from bridges.transfer_rows where ${matching(sql, filter)} ${fence}) matches
       order by ts desc, id desc limit ${limit}
