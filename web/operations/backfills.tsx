@@ -1,0 +1,160 @@
+import { useState } from "preact/hooks";
+import { counted } from "../../src/model/text.js";
+import { adminToken, change, useApi, withQuery } from "../api.js";
+import { Badge, Bar, Card, Loaded } from "../parts/frames.js";
+import { Ago, BridgeLink, ChainLink, TemporalLink, useInstallation } from "../parts/names.js";
+import { type Column, Table } from "../parts/table.js";
+import { linkWith, place, replace } from "../place.js";
+import type { Backfill, List } from "../shapes.js";
+import { Action, Field, Form, type Values } from "./actions.js";
+
+function Start() {
+  const { bridges, chainName } = useInstallation();
+  const { bridge = "", chain = "" } = place.use().query;
+  const [started, setStarted] = useState<number>();
+  async function start({ unit, from, to = unit === "time" ? "now" : undefined, ...order }: Values) {
+    setStarted(undefined);
+    const bounds =
+      unit === "time" ? { from, to } : { fromBlock: from?.replaceAll(",", ""), toBlock: to?.replaceAll(",", "") };
+    setStarted((await change<List<unknown>>("POST", "v1/backfills", { ...order, ...bounds })).data.length);
+  }
+  return (
+    <Card title="Start a backfill" note="It reads only what is missing, unless you ask it to read again.">
+      <Form verb="Start" act={start}>
+        <Field label="Bridge">
+          <select
+            name="bridge"
+            required
+            value={bridge}
+            onChange={({ currentTarget }) => replace(linkWith({ bridge: currentTarget.value, chain: undefined }))}
+          >
+            <option value="">Choose…</option>
+            {bridges
+              .toSorted((a, b) => a.displayName.localeCompare(b.displayName))
+              .map(({ name, displayName }) => (
+                <option value={name}>{displayName}</option>
+              ))}
+          </select>
+        </Field>
+        <Field label="Chain">
+          <select
+            name="chain"
+            value={chain}
+            onChange={({ currentTarget }) => replace(linkWith({ chain: currentTarget.value }))}
+          >
+            <option value="">All of its chains</option>
+            {bridges
+              .find(({ name }) => name === bridge)
+              ?.chains.map((key) => (
+                <option value={key}>{chainName(key)}</option>
+              ))}
+          </select>
+        </Field>
+        <Field label="By">
+          <select name="unit">
+            <option value="time">Time</option>
+            <option value="block">Block</option>
+          </select>
+        </Field>
+        <Field label="From">
+          <input name="from" required placeholder="7d, 2026-01-31 or a block" />
+        </Field>
+        <Field label="To">
+          <input name="to" placeholder="now" />
+        </Field>
+        <label class="check">
+          <input type="checkbox" name="reindex" value="true" /> Read again
+        </label>
+      </Form>
+      {started !== undefined && (
+        <p class="notice" role="status">
+          Started {counted(started, "backfill")}. Each is listed below until it is done.
+        </p>
+      )}
+    </Card>
+  );
+}
+
+function Progress({ progress }: Backfill) {
+  if (!progress)
+    return (
+      <span class="quiet">
+        No worker answers for it. Is <code>bridgeflow worker</code> running?
+      </span>
+    );
+  const { blocks, blocksLeft, added, error } = progress;
+  const share = blocks ? 1 - (blocksLeft ?? blocks) / blocks : 0;
+  return (
+    <>
+      <Bar share={share} />
+      <small>
+        {Math.floor(100 * share)}% of {counted(blocks ?? 0, "block")} · {counted(added, "transfer")} added
+      </small>
+      {error && <small class="out">{error}</small>}
+    </>
+  );
+}
+
+const COLUMNS: Column<Backfill>[] = [
+  {
+    title: "Stream",
+    cell: ({ bridge, chain, startedAt }) => (
+      <>
+        <b>
+          <BridgeLink name={bridge} />
+        </b>
+        <small>
+          <ChainLink name={chain} />, started <Ago time={startedAt} />
+        </small>
+      </>
+    ),
+  },
+  {
+    title: "State",
+    cell: ({ progress }) =>
+      progress && <Badge state={progress.isPaused ? "paused" : progress.error ? "retrying" : progress.phase} />,
+  },
+  { title: "Progress", class: "fill span prose", cell: (backfill) => <Progress {...backfill} /> },
+  {
+    title: "Actions",
+    class: "untitled span",
+    cell: ({ id }) => (
+      <div class="actions">
+        <Action subject={id} act={() => change("DELETE", withQuery("v1/backfills", { id }))}>
+          Cancel
+        </Action>
+        <TemporalLink id={id} />
+      </div>
+    ),
+  },
+];
+
+export function Backfills() {
+  const running = useApi<List<Backfill> & { hasMore: boolean }>("v1/backfills/progress", { everySeconds: 2 });
+  return (
+    <>
+      {adminToken.use() && <Start />}
+      <Card
+        title="Running backfills"
+        note={running.value?.hasMore && "These are the newest. The Temporal UI lists all."}
+      >
+        <Loaded from={running}>
+          {({ data }) => (
+            <Table
+              class="stacking"
+              rows={data}
+              columns={COLUMNS}
+              keyOf={({ id }) => id}
+              first={Infinity}
+              empty={
+                <>
+                  None is running. Start one here with the admin token, or with <code>bridgeflow backfill</code>.
+                </>
+              }
+            />
+          )}
+        </Loaded>
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,117 @@
+// What is missing from the totals, and why.
+import { useApi } from "../api.js";
+import { count } from "../format.js";
+import { Card, Loaded } from "../parts/frames.js";
+import { Ago, BridgeLink, ChainLink, TokenSymbol } from "../parts/names.js";
+import { Table } from "../parts/table.js";
+import { totalOf } from "../parts/volumes.js";
+import { linkTo } from "../place.js";
+import type { BothWays, List, Quarantined, Token } from "../shapes.js";
+
+export function Quarantine() {
+  const events = useApi<List<Quarantined>>("v1/quarantine?limit=200");
+  const note = (
+    <>
+      The latest that an adapter could not map. Correct it, then read their blocks again with{" "}
+      <code>bridgeflow backfill --reindex</code>.
+    </>
+  );
+  return (
+    <Card title="Quarantined events" note={note}>
+      <Loaded from={events}>
+        {({ data }) => (
+          <Table
+            class="stacking"
+            rows={data}
+            first={25}
+            keyOf={({ id }) => id}
+            empty="None. The adapters have mapped every event that was read."
+            columns={[
+              {
+                title: "Stream",
+                cell: ({ bridge, chain }) => (
+                  <>
+                    <b>
+                      <BridgeLink name={bridge} />
+                    </b>
+                    <small>
+                      <ChainLink name={chain} />
+                    </small>
+                  </>
+                ),
+              },
+              {
+                title: "Block",
+                class: "figure",
+                cell: ({ block, time }) => (
+                  <>
+                    {count(block)}
+                    <small>
+                      <Ago time={time} />
+                    </small>
+                  </>
+                ),
+              },
+              {
+                title: "Error",
+                class: "fill span prose",
+                cell: ({ error, txHash, raw }) => (
+                  <details>
+                    <summary>{error}</summary>
+                    <pre>{JSON.stringify({ txHash, raw }, null, 2)}</pre>
+                  </details>
+                ),
+              },
+            ]}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+export function Unpriced() {
+  const tokens = useApi<List<Token & BothWays & { priceKey: string }>>("v1/tokens?unpriced=true&limit=1000", {
+    everySeconds: 60,
+    whole: true,
+  });
+  return (
+    <Card title="Unpriced tokens" note="Transfers of the last 30 days that count, but add $0 to the volumes">
+      <Loaded from={tokens}>
+        {({ data }) => (
+          <Table
+            rows={data.map((token) => ({ ...token, ...totalOf([token]) })).sort((a, b) => b.unpriced - a.unpriced)}
+            first={25}
+            keyOf={({ chain, address }) => `${chain} ${address}`}
+            empty="None. Every transfer has a price."
+            columns={[
+              {
+                title: "Token",
+                cell: (token) => (
+                  <a class="lead" href={linkTo(["search"], { q: token.address })}>
+                    <TokenSymbol {...token} />
+                  </a>
+                ),
+              },
+              { title: "Chain", cell: ({ chain }) => <ChainLink name={chain} /> },
+              {
+                title: "Asked of the coins API as",
+                class: "fill minor",
+                cell: ({ priceKey }) => <span class="hash">{priceKey}</span>,
+              },
+              {
+                title: "Unpriced",
+                class: "figure",
+                cell: (row) => (
+                  <>
+                    <b>{count(row.unpriced)}</b> of {count(row.deposits + row.withdrawals)}
+                  </>
+                ),
+              },
+            ]}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,177 @@
+import { groupBy } from "../../src/model/collections.js";
+import { followId } from "../../src/model/names.js";
+import { spellStream } from "../../src/model/stream.js";
+import { counted } from "../../src/model/text.js";
+import { adminToken, change, useApi, withQuery } from "../api.js";
+import { count, duration } from "../format.js";
+import { Badge, Card, inWords, Loaded, Tabs } from "../parts/frames.js";
+import { Ago, BridgeLink, ChainLink, TemporalLink, useInstallation } from "../parts/names.js";
+import { type Column, Table } from "../parts/table.js";
+import { linkTo, linkWith, place, replace } from "../place.js";
+import type { List, Stream, StreamKey } from "../shapes.js";
+import { Action } from "./actions.js";
+
+const STATES = ["failing", "stalled", "paused", "catching-up", "following", "idle"] as const;
+
+const isInTrouble = ({ state }: Stream) => state === "failing" || state === "stalled";
+
+/** Trouble first and the unused last. A pause moves no row, so its button stays under the pointer. */
+const rankOf = (stream: Stream) =>
+  isInTrouble(stream) ? 0 : stream.state === "idle" ? (stream.coverage[0] ? 2 : 3) : 1;
+
+/** From the first block that was read to the head. */
+function Coverage({ stream: { coverage, gaps, head } }: { stream: Stream }) {
+  const [first, last] = [coverage[0]?.fromBlock, coverage.at(-1)?.toBlock];
+  if (first === undefined || last === undefined) return <span class="quiet">Nothing read</span>;
+  const span = Math.max(last, head ?? 0) - first + 1;
+  const draw = (kind: string, ranges: Stream["gaps"]) =>
+    ranges.map(({ fromBlock, toBlock }) => (
+      <div
+        class={kind}
+        style={{
+          left: `${(100 * (fromBlock - first)) / span}%`,
+          width: `${(100 * (toBlock - fromBlock + 1)) / span}%`,
+        }}
+      />
+    ));
+  return (
+    <>
+      <div class="coverage">
+        {draw("read", coverage)}
+        {draw("gap", gaps)}
+      </div>
+      <small>
+        {count(first)} – {count(last)}
+        {gaps.length > 0 && <span class="out"> · {counted(gaps.length, "gap")}</span>}
+      </small>
+    </>
+  );
+}
+
+function Controls({ stream: { bridge, chain, state } }: { stream: Stream }) {
+  const key = { bridge, chain };
+  const isPaused = state === "paused";
+  const toggle = () =>
+    isPaused
+      ? change("POST", "v1/streams/resume", key)
+      : change("POST", "v1/streams/pause", { ...key, by: "the console" });
+  return (
+    <div class="actions">
+      <Action subject={spellStream(key)} act={toggle}>
+        {isPaused ? "Resume" : "Pause"}
+      </Action>
+      {adminToken.use() && (
+        <a class="button" href={linkTo(["operations", "backfills"], key)}>
+          Backfill
+        </a>
+      )}
+      {state !== "idle" && <TemporalLink id={followId(key)} />}
+    </div>
+  );
+}
+
+const COLUMNS: Column<Stream>[] = [
+  {
+    title: "Stream",
+    cell: ({ bridge, chain }) => (
+      <>
+        <b>
+          <BridgeLink name={bridge} />
+        </b>
+        <small>
+          <ChainLink name={chain} />
+        </small>
+      </>
+    ),
+  },
+  { title: "State", cell: ({ state }) => <Badge state={state} /> },
+  {
+    title: "Lag",
+    class: "figure",
+    cell: ({ lagSeconds, lagBlocks }) => (
+      <>
+        {lagSeconds !== null && duration(lagSeconds)}
+        {lagBlocks !== null && <small>{counted(lagBlocks, "block")}</small>}
+      </>
+    ),
+  },
+  { title: "Coverage", class: "span", cell: (stream) => <Coverage stream={stream} /> },
+  { title: "Legs", class: "figure minor", cell: ({ transfers }) => transfers > 0 && count(transfers) },
+  {
+    title: "Last error",
+    class: "fill span prose",
+    cell: (stream) =>
+      stream.lastError && (
+        <>
+          <span class={isInTrouble(stream) ? "out" : "quiet"}>{stream.lastError.message}</span>
+          <small>
+            <Ago time={stream.lastError.time} />
+            {stream.lastError.block !== null && `, at block ${count(stream.lastError.block)}`}
+          </small>
+        </>
+      ),
+  },
+  { title: "Actions", class: "untitled span", cell: (stream) => <Controls stream={stream} /> },
+];
+
+export function Streams({ scope = {}, first = 50 }: { scope?: Partial<StreamKey>; first?: number }) {
+  const { bridgeName, chainName } = useInstallation();
+  const { q = "", state } = place.use().query;
+  const streams = useApi<List<Stream>>(withQuery("v1/streams", { ...scope, limit: 2000 }), {
+    everySeconds: 4,
+    whole: true,
+  });
+
+  const words = q.toLowerCase().split(/\s+/).filter(Boolean);
+  const textOf = ({ bridge, chain }: Stream) =>
+    [bridge, chain, bridgeName(bridge), chainName(chain)].join(" ").toLowerCase();
+  const matching = (streams.value?.data ?? []).filter((stream) => words.every((word) => textOf(stream).includes(word)));
+  const byState = groupBy<Stream, string>(matching, (stream) => stream.state);
+  const inState = (name: string | undefined) => (name ? (byState.get(name) ?? []) : matching);
+  const tabs = [undefined, ...STATES.filter((name) => byState.has(name) || name === state)].map((name) => ({
+    text: (
+      <>
+        {inWords(name ?? "all")} <span class="quiet">{count(inState(name).length)}</span>
+      </>
+    ),
+    href: linkWith({ state: name }),
+    isCurrent: name === state,
+  }));
+
+  const filters = (
+    <div class="actions">
+      {streams.value && <Tabs label="State" tabs={tabs} />}
+      <input
+        type="search"
+        aria-label="Filter the streams"
+        placeholder="Filter by bridge or chain"
+        value={q}
+        onInput={({ currentTarget }) => replace(linkWith({ q: currentTarget.value }))}
+      />
+    </div>
+  );
+  return (
+    <Card
+      title="Streams"
+      note={
+        <>
+          One for each bridge on each chain. <code>bridgeflow follow</code> starts an idle one.
+        </>
+      }
+      aside={filters}
+    >
+      <Loaded from={streams}>
+        {() => (
+          <Table
+            class="stacking"
+            rows={inState(state).toSorted((a, b) => rankOf(a) - rankOf(b))}
+            columns={COLUMNS}
+            keyOf={spellStream}
+            first={first}
+            empty="No stream matches."
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}
