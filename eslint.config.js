@@ -15,7 +15,7 @@ const LAYERS = [
 ];
 
 const restrict = (folder, ...patterns) => ({
-  files: [`${folder}/**/*.ts`],
+  files: [`${folder}/**/*.{ts,tsx}`],
   ignores: ["**/*.test.ts"],
   rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns }] },
 });
@@ -34,7 +34,7 @@ export default defineConfig(
   { ignores: ["dist", ".bridgeflow"] },
   js.configs.recommended,
   {
-    files: ["**/*.ts"],
+    files: ["**/*.{ts,tsx}"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -49,6 +49,7 @@ export default defineConfig(
     regex: "^(?!\\.\\./src/kit/(index|families/[\\w-]+)\\.js$)",
     message: "An adapter imports only the kit.",
   }),
+  restrict("web", { regex: "/src/(?!model/)", message: "The console runs in a browser: it imports only the model." }),
   restrict(
     "workflows",
     {

@@ -5,13 +5,19 @@ import { largeRoutes } from "./classic/large.js";
 import { operationRoutes } from "./classic/operations.js";
 import { seriesRoutes } from "./classic/series.js";
 import { transactionsRoute } from "./classic/transactions.js";
+import { consoleRoutes } from "./console.js";
 import type { Route } from "./http/route.js";
 import { dependenciesRoute } from "./operations/dependencies.js";
 import { healthRoutes } from "./operations/health.js";
 import { metricsRoute } from "./operations/metrics.js";
 import type { Section } from "./reference/openapi.js";
 import { referenceRoutes } from "./reference/page.js";
+import { backfillProgressRoute } from "./v1/backfill-progress.js";
 import { controlRoutes } from "./v1/control.js";
+import { flowRoutes } from "./v1/flows.js";
+import { installationRoute, tokenCheckRoute } from "./v1/installation.js";
+import { journeyRoutes } from "./v1/journeys.js";
+import { quarantineRoute } from "./v1/quarantine.js";
 import { searchRoute } from "./v1/search.js";
 import { streamsRoute } from "./v1/streams.js";
 import { tokensRoute } from "./v1/tokens.js";
@@ -26,6 +32,16 @@ export const sections: readonly Section[] = [
     routes: [volumesRoute, ...transferRoutes, tokensRoute, streamsRoute, searchRoute],
   },
   {
+    name: "journeys",
+    description: "The two legs of transfers, joined by their message keys.",
+    routes: [...journeyRoutes, ...flowRoutes],
+  },
+  {
+    name: "installation",
+    description: "What this installation reads, and how that is going.",
+    routes: [installationRoute, backfillProgressRoute, quarantineRoute, tokenCheckRoute],
+  },
+  {
     name: "classic",
     description: "The routes of DefiLlama's bridges-server. Times are Unix seconds.",
     routes: [...bridgeRoutes, ...chainRoutes, ...seriesRoutes, dayStatsRoute, transactionsRoute, ...largeRoutes],
@@ -38,4 +54,8 @@ export const sections: readonly Section[] = [
   },
 ];
 
-export const routes: readonly Route[] = [...sections.flatMap(({ routes }) => routes), ...referenceRoutes(sections)];
+export const routes: readonly Route[] = [
+  ...sections.flatMap(({ routes }) => routes),
+  ...referenceRoutes(sections),
+  ...consoleRoutes,
+];

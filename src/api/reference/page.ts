@@ -51,12 +51,5 @@ export function referenceRoutes(sections: readonly Section[]): Route[] {
     file("/docs/start.js", "text/javascript", () => START),
     file("/docs/swagger-ui-bundle.js", "text/javascript", () => bundled("swagger-ui-bundle.js")),
     file("/docs/swagger-ui.css", "text/css", () => bundled("swagger-ui.css")),
-    route({
-      path: "/",
-      summary: "Leads to the reference",
-      input: nothing,
-      output: z.object({}),
-      answer: () => new Reply({}, { status: 302, headers: { location: "/docs" } }),
-    }),
   ];
 }
