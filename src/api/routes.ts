@@ -6,6 +6,9 @@ import { operationRoutes } from "./classic/operations.js";
 import { seriesRoutes } from "./classic/series.js";
 import { transactionsRoute } from "./classic/transactions.js";
 import { consoleRoutes } from "./console.js";
+import { feedRoute } from "./delivery/feed.js";
+import { signInRoutes } from "./delivery/sign-in.js";
+import { webhookRoutes } from "./delivery/webhooks.js";
 import type { Route } from "./http/route.js";
 import { dependenciesRoute } from "./operations/dependencies.js";
 import { healthRoutes } from "./operations/health.js";
@@ -40,6 +43,11 @@ export const sections: readonly Section[] = [
     name: "installation",
     description: "What this installation reads, and how that is going.",
     routes: [installationRoute, backfillProgressRoute, quarantineRoute, tokenCheckRoute],
+  },
+  {
+    name: "events",
+    description: "Pushed as they happen. Webhooks need ADMIN_TOKEN, or a wallet's token from `/v1/auth/verify`.",
+    routes: [feedRoute, ...webhookRoutes, ...signInRoutes],
   },
   {
     name: "classic",
