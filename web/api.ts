@@ -1,4 +1,4 @@
-import { useEffect, useReducer, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { List } from "./shapes.js";
 import { Shared } from "./shared.js";
 
@@ -76,17 +76,23 @@ interface Polling {
 /** Reads a route now, and again and again while the page is visible. */
 export function useApi<T>(path: string, { everySeconds = 15, token, whole }: Polling = {}) {
   const [state, setState] = useState<Loading<T> & { path?: string }>({});
-  const [reloads, reload] = useReducer((count: number) => count + 1, 0);
+  const hurry = useRef<() => void>(undefined);
   const changeCount = changes.use();
   useEffect(() => {
     const stop = new AbortController();
     const { signal } = stop;
     let timer: number | undefined;
+    let isReading = false;
     async function read() {
+      // A read under way is left to finish, or a busy feed could cut every one short.
+      if (isReading) return;
+      isReading = true;
+      clearTimeout(timer);
       const outcome = await (whole ? allPages : call)(path, { token, signal }).then(
         (value) => ({ value: value as T, error: undefined }),
         (error: unknown) => ({ error: error as Error }),
       );
+      isReading = false;
       if (signal.aborted) return;
       setState((before) => ({ ...(before.path === path && before), ...outcome, path }));
       timer = setTimeout(readIfVisible, outcome.error ? RETRY_MS : everySeconds * 1000);
@@ -95,14 +101,15 @@ export function useApi<T>(path: string, { everySeconds = 15, token, whole }: Pol
       if (document.hidden) document.addEventListener("visibilitychange", readIfVisible, { once: true, signal });
       else void read();
     }
+    hurry.current = readIfVisible;
     void read();
     return () => {
       stop.abort();
       clearTimeout(timer);
     };
-  }, [path, token, reloads, changeCount]);
+  }, [path, token, changeCount]);
   const loading: Loading<T> = state.path === path ? state : {};
-  return { ...loading, reload: reload as () => void };
+  return { ...loading, reload: () => hurry.current?.() };
 }
 
 /** The same load, with its answer reshaped. */

@@ -14,7 +14,7 @@ import { LocalRun, type Ports, printAddresses } from "./dev.js";
 
 const SEED = 1;
 const DAYS = 30;
-const REORG_EVERY_MS = 600_000;
+const REORG_EVERY_MS = 300_000;
 
 const STREAMS = GENERATED_BRIDGES.flatMap(({ name, contracts }) =>
   Object.keys(contracts).map((chain) => ({ bridge: name, chain })),

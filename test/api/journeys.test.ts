@@ -194,3 +194,18 @@ test("while a backfill writes, live transfers are joined and history waits", asy
   await joinJourneys(api.sql);
   expect(await delivered()).toBe(2);
 });
+
+test("quarantined events are listed, the latest first", async () => {
+  const api = await installed([sent(1, START)]);
+  await api.sql`
+    insert into bridges.quarantine (stream_id, position, ts, tx_hash, origin, ordinal, raw, error)
+    select id, n, to_timestamp(${START}), '\\x00ab', 0, 0, '{"log_index": 1}', 'no such token'
+    from bridges.streams, generate_series(1, 3) n order by n`;
+  const { data, nextCursor } = await api.get("/v1/quarantine?limit=2");
+  expect(data).toMatchObject([
+    { block: 3, txHash: "0xab", error: "no such token", raw: { log_index: 1 } },
+    { block: 2 },
+  ]);
+  expect(await api.list(`/v1/quarantine?cursor=${nextCursor}`)).toMatchObject([{ block: 1 }]);
+  expect(await api.list("/v1/quarantine?chain=base")).toEqual([]);
+});

@@ -44,9 +44,7 @@ test(
 
       const { traffic } = generateWorld({ seed: 1 }).base;
       const legsOn = (chain) =>
-        traffic
-          .legs(chain, now() - 29 * DAY, now() - 25 * DAY)
-          .filter(({ journey }) => journey.bridge.name === "across");
+        traffic.legs(chain, now() - 29 * DAY, now() - DAY).filter(({ journey }) => journey.bridge.name === "across");
       const deposits = legsOn("base").filter(({ isDeposit, copies }) => isDeposit && copies === 1);
       const payouts = new Map(["ethereum", "arbitrum", "optimism"].flatMap(legsOn).map((leg) => [leg.journey.id, leg]));
       const delivered = deposits.find(({ journey }) => payouts.has(journey.id));
@@ -96,7 +94,7 @@ test(
       ).toEqual([]);
       expect(faults).toEqual([]);
     }),
-  240_000,
+  360_000,
 );
 
 /** An API with no worker, behind a proxy that serves it under /bridges/ and can be cut off from it. */

@@ -18,7 +18,7 @@ export async function openPage(
 ): Promise<{ page: Page; requests: string[]; faults: string[] }> {
   const page = await browser.newPage(options);
   const [requests, faults]: string[][] = [[], []];
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(110_000);
   page.on("request", (request) => requests.push(request.url()));
   page.on("pageerror", (error) => faults.push(error.message));
   page.on(

@@ -4,9 +4,10 @@ import { count } from "../format.js";
 import { Card, Loaded } from "../parts/frames.js";
 import { Ago, BridgeLink, ChainLink, TokenSymbol } from "../parts/names.js";
 import { Table } from "../parts/table.js";
+import { Transfers } from "../parts/transfers.js";
 import { totalOf } from "../parts/volumes.js";
 import { linkTo } from "../place.js";
-import type { BothWays, List, Quarantined, Token } from "../shapes.js";
+import type { BothWays, List, Quarantined, Token, Transfer } from "../shapes.js";
 
 export function Quarantine() {
   const events = useApi<List<Quarantined>>("v1/quarantine?limit=200");
@@ -66,6 +67,18 @@ export function Quarantine() {
           />
         )}
       </Loaded>
+    </Card>
+  );
+}
+
+export function Reorged() {
+  const transfers = useApi<List<Transfer>>("v1/transfers?status=reorged&from=1d");
+  return (
+    <Card
+      title="Reorged transfers"
+      note="The newest of the last 24 hours. One that was mined again is stored anew, and counts once."
+    >
+      <Transfers from={transfers} first={25} empty="None. No reorg has replaced a block with a transfer." />
     </Card>
   );
 }

@@ -96,7 +96,7 @@ const COLUMNS: Column<Stream>[] = [
     ),
   },
   { title: "Coverage", class: "span", cell: (stream) => <Coverage stream={stream} /> },
-  { title: "Legs", class: "figure minor", cell: ({ transfers }) => transfers > 0 && count(transfers) },
+  { title: "Transfers", class: "figure minor", cell: ({ transfers }) => transfers > 0 && count(transfers) },
   {
     title: "Last error",
     class: "fill span prose",

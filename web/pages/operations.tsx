@@ -1,6 +1,6 @@
 import { Unlock } from "../operations/actions.js";
 import { Backfills } from "../operations/backfills.js";
-import { Quarantine, Unpriced } from "../operations/left-out.js";
+import { Quarantine, Reorged, Unpriced } from "../operations/left-out.js";
 import { Streams } from "../operations/streams.js";
 import { Webhooks } from "../operations/webhooks.js";
 import { inWords, Page, Tabs } from "../parts/frames.js";
@@ -13,6 +13,7 @@ const SECTIONS = new Map([
   ["backfills", <Backfills />],
   ["quarantine", <Quarantine />],
   ["unpriced", <Unpriced />],
+  ["reorged", <Reorged />],
   ["webhooks", <Webhooks />],
 ]);
 

@@ -29,7 +29,7 @@ export function SearchBox() {
         type="search"
         aria-label="Search"
         aria-keyshortcuts="/"
-        placeholder="Transaction hash, address, bridge, chain or token"
+        placeholder="Search a hash, address, bridge or chain"
         autocapitalize="off"
         spellcheck={false}
       />

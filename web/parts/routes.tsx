@@ -63,7 +63,7 @@ export function DeliveryTimes({ scope }: { scope: Query }) {
               { title: "Bridge", cell: ({ bridge }) => <BridgeLink name={bridge} /> },
               { title: "Route", class: "fill", cell: (row) => <RouteLinks {...row} /> },
               { title: "Median", class: "figure", cell: (row) => <b>{duration(row.medianSeconds)}</b> },
-              { title: "95th pct.", class: "figure", cell: (row) => duration(row.p95Seconds) },
+              { title: "95th pct.", class: "figure quiet", cell: (row) => duration(row.p95Seconds) },
             ]}
           />
         )}

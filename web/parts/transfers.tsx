@@ -117,7 +117,7 @@ export function LargeTransfers({ scope: { bridge, chain } }: { scope: Query }) {
 export function Overdue({ scope: { bridge, chain, from } }: { scope: Query }) {
   const overdue = useApi<List<Journey>>(withQuery("v1/overdue", { bridge, source: chain, from }), { everySeconds: 30 });
   return (
-    <Card title="Overdue" note="Deposits with no payout, though the far chain was read for an hour after">
+    <Card title="Overdue" note="The newest deposits with no payout, though the far chain was read for the next hour">
       <Transfers
         from={shaped(overdue, ({ data }) => ({ data: data.flatMap(({ deposit }) => deposit ?? []) }))}
         empty="No deposit in this range is known to be overdue."

@@ -45,6 +45,7 @@ export function seriesOf(ranking: Ranked, times: number[], nameOf: (key: string)
 
 const nameColumn = (facet: Facet) => ({
   title: facet === "bridge" ? "Bridge" : "Chain",
+  class: "name",
   cell: ({ name }: { name: string }) => (facet === "bridge" ? <BridgeLink name={name} /> : <ChainLink name={name} />),
 });
 
@@ -62,7 +63,7 @@ export const Ranking = ({ ranking, facet }: { ranking: Ranked; facet: Facet }) =
           <Bar share={row.volume / (ranking[0]?.volume ?? 1)} color={COLORS[ranking.indexOf(row)] ?? COLORS.at(-1)} />
         ),
       },
-      { title: "Legs", class: "figure minor", cell: (row) => count(row.deposits + row.withdrawals) },
+      { title: "Transfers", class: "figure minor", cell: (row) => count(row.deposits + row.withdrawals) },
       { title: "Volume", class: "figure", cell: (row) => <b>{roughDollars(row.volume)}</b> },
     ]}
   />

@@ -83,6 +83,7 @@ async function journeysOf(context: Context, streams: readonly Stream[], rows: re
 
   function stateOf([leg, ...others]: readonly [Found, ...Found[]]): Journey["state"] {
     if (leg.status === "reorged") return "reorged";
+    if (leg.status === "pending") return "in-transit";
     if (others.length > 0 || !leg.isDeposit) return "delivered";
     if (overdue.has(leg.id)) return "overdue";
     const isWatched = streams.some(({ bridge, chain }) => bridge === leg.stream.bridge && chain === leg.farChain);

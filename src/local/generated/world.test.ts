@@ -108,3 +108,12 @@ test("the coins API and the token's decimals give the true value, and unknown co
   expect(batch.coins[key].prices).toEqual([{ timestamp, price, confidence: 0.99 }]);
   expect((await get(`/prices/current/${key}`)).coins[key].decimals).toBe(decimals);
 });
+
+test("the demo's reorg replaces the block of the newest transfer, and nothing that is final", () => {
+  const chain = worldAt().base;
+  const { block } = chain.truth(chain.finalized).at(-1);
+  chain.reorgNewest();
+  expect(block).toBeGreaterThan(chain.finalized);
+  expect(chain.hashOf(block)).not.toBe(world.base.hashOf(block));
+  expect(chain.hashOf(block - 1)).toBe(world.base.hashOf(block - 1));
+});
