@@ -1,3 +1,4 @@
+import { tron } from "../src/kit/families/tron.js";
 import { at, defineBridge, deposit, NATIVE, on, withdrawal } from "../src/kit/index.js";
 
 const deposits = [
@@ -13,14 +14,15 @@ const deposits = [
   })),
 ];
 
-const withdrawals = [
+/** Until early 2025, `user` and `token` were indexed. */
+const withdrawals = (["", " indexed"] as const).flatMap((indexed) => [
   withdrawal(
-    "event BridgedWithdrawal(address user, address token, uint256 amount, string withdrawalId)",
+    `event BridgedWithdrawal(address${indexed} user, address${indexed} token, uint256 amount, string withdrawalId)`,
     ({ args, emitter }) => ({ from: emitter, to: args.user, token: args.token, amount: args.amount }),
   ),
   // Coins that come with tokens are only a top-up for gas.
   withdrawal(
-    "event BridgedWithdrawalWithNative(address user, address token, uint256 amountToken, uint256 amountNative)",
+    `event BridgedWithdrawalWithNative(address${indexed} user, address${indexed} token, uint256 amountToken, uint256 amountNative)`,
     ({ args, emitter }) => ({
       from: emitter,
       to: args.user,
@@ -29,7 +31,7 @@ const withdrawals = [
         : { token: NATIVE, amount: args.amountNative }),
     }),
   ),
-];
+]);
 
 export default defineBridge({
   id: 39,
@@ -55,6 +57,7 @@ export default defineBridge({
         ["avax", "mantle", "mode", "blast", "xlayer", "sonic", "zircuit", "ink", "apechain"],
         "0x5e023c31e1d3dcd08a1b3e8c96f6ef8aa8fcacd1",
       ),
+      tron: tron("TT3kgJohTQJNKDUWwTxtRDMHNNWNvNG3i4"),
       taiko: "0x1df2de291f909baa50c1456c87c71edf9fb199d5",
       cronos_zkevm: "0xdd6a084b563731be8ed039df29fa73bebdaaea2c",
     },

@@ -1,8 +1,8 @@
 import { fingerprintOf } from "../model/checkpoints.js";
 import { unique } from "../model/collections.js";
-import { compare, type Evidence, type StoredPlace, superseded } from "../model/compare.js";
+import { compare, type Evidence, type StoredPlace, type StoredTransfer, superseded } from "../model/compare.js";
 import { Fault } from "../model/fault.js";
-import { sizeOf, totalSize, within } from "../model/ranges.js";
+import { type Range, sizeOf, totalSize, within } from "../model/ranges.js";
 import { type Reading, spellStream, unread } from "../model/stream.js";
 import { oneLine, storable } from "../model/text.js";
 import { dayOf } from "../model/time.js";
@@ -12,6 +12,7 @@ import { packName } from "./codec.js";
 import { copyRows, encodeRows, type Row } from "./copy.js";
 import type { Database, Sql } from "./database.js";
 import { announce, announceAdded } from "./delivery/announce.js";
+import { openIncidents } from "./incidents.js";
 import { ensureMonths } from "./partitions.js";
 import { inRange, storedQuarantine, storedTransfers } from "./rows.js";
 import { cover, loadStream, lockStream, type Stream, uncoverAbove } from "./streams.js";
@@ -118,15 +119,11 @@ export async function revise(database: Database, write: Write, evidence: Evidenc
     const { added, reorged, dropped } = compare(stored, evidence);
     const isAdded = new Set(added);
     const rows = write.rows.filter(({ transfer }) => isAdded.has(transfer));
-    const idsOf = (places: readonly StoredPlace[]) => sql`id = any(${places.map(({ id }) => id)}::int8[])`;
-    const mine = inRange(sql, stream.id, range);
-    if (reorged.length > 0) {
-      await announce(sql, stream, "reorged", range, sql`r.${idsOf(reorged)}`);
-      await sql`update bridges.transfer_rows r set status = 'reorged' where ${mine} and ${idsOf(reorged)}`;
-    }
+
+    await markReorged(sql, stream, range, reorged);
     if (dropped.length > 0) {
-      await announce(sql, stream, "dropped", range, sql`r.${idsOf(dropped)}`);
-      await sql`delete from bridges.transfer_rows r where ${mine} and ${idsOf(dropped)}`;
+      await announce(sql, stream, "dropped", range, sql`r.${idsOf(sql, dropped)}`);
+      await sql`delete from bridges.transfer_rows r where ${inRange(sql, stream.id, range)} and ${idsOf(sql, dropped)}`;
     }
     if (stored.length > 0) await finalize(sql, stream, { from: range.from, to: Math.min(range.to, finalized) });
     if (rows.length > 0) await copyRows(sql, encodeRows(stream.id, rows, finalized));
@@ -140,14 +137,29 @@ export async function revise(database: Database, write: Write, evidence: Evidenc
     if (rows.length > 0) await awaitPrices(sql, stream.id, write.awaited);
 
     if (quarantined.length > 0)
-      await sql`delete from bridges.quarantine where ${idsOf(superseded(quarantined, evidence))}`;
+      await sql`delete from bridges.quarantine where ${idsOf(sql, superseded(quarantined, evidence))}`;
     await quarantine(sql, stream.id, reading.quarantined);
     const covered = (await cover(sql, stream, { ...reading, finalized })) ?? stream;
     return { stream: covered, added: added.length, removed: reorged.length + dropped.length };
   });
 }
 
-async function finalize(sql: Sql, stream: Stream, range: Reading["range"]): Promise<void> {
+const idsOf = (sql: Sql, places: readonly StoredPlace[]) => sql`id = any(${places.map(({ id }) => id)}::int8[])`;
+
+/** Losing a transfer that was final is an incident: someone may have acted on it. */
+async function markReorged(sql: Sql, stream: Stream, range: Range, rows: readonly StoredTransfer[]): Promise<void> {
+  if (rows.length === 0) return;
+  const theirs = sql`${inRange(sql, stream.id, range)} and ${idsOf(sql, rows)}`;
+  const [final] = await sql<{ position: string }[]>`
+    select position from bridges.transfer_rows r where ${theirs} and status = 'finalized' order by position limit 1`;
+  await announce(sql, stream, "reorged", range, sql`r.${idsOf(sql, rows)}`);
+  await sql`update bridges.transfer_rows r set status = 'reorged' where ${theirs}`;
+  if (!final) return;
+  const message = `block ${final.position} was replaced after it was final, and its transfers are now reorged.`;
+  await openIncidents(sql, [{ kind: "deep-reorg", subject: spellStream(stream), message }]);
+}
+
+async function finalize(sql: Sql, stream: Stream, range: Range): Promise<void> {
   const { id } = stream;
   await announce(sql, stream, "finalized", range, sql`r.status = 'confirming'`);
   const { count } = await sql`
@@ -165,10 +177,8 @@ export async function rewind(database: Database, before: Stream, position: numbe
     if (stream.epoch !== before.epoch) return stream;
     const beyond = { from: head + 1, to: Number.MAX_SAFE_INTEGER };
     if (within(beyond, stream.seen).length > 0) {
-      await announce(sql, stream, "reorged", beyond);
-      const orphans = await sql<{ time: number }[]>`
-        update bridges.transfer_rows r set status = 'reorged' where ${inRange(sql, stream.id, beyond)}
-        returning date_part('epoch', ts) as time`;
+      const orphans = await storedTransfers(sql, stream.id, beyond);
+      await markReorged(sql, stream, beyond, orphans);
       await recompute(
         sql,
         stream.id,

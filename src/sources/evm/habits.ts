@@ -8,11 +8,21 @@ import { askWithHeader } from "./proof.js";
 
 const SAMPLE_OFFSETS = [0, 1, 2, 4, 16, 64];
 const PROOFS = 3;
+/** This far past a block whose logs are gone, a sample that shows nothing either way is not trusted. */
+const SUSPECT_BLOCKS = 10_000;
 
 /** Chains that keep no blooms fill them with zeros or with ones. */
 function showsLogs(outcome: unknown): boolean {
   const { logsBloom = "0x", transactions = [] } = (outcome ?? {}) as Partial<Header>;
   return transactions.length > 0 && /[1-9a-e]/i.test(logsBloom);
+}
+
+/** Whether, going by the blocks before the last log, several more should have had logs after it. */
+function stopsShort(logs: readonly FetchedLog[], { from, to }: Range): boolean {
+  const last = logs.at(-1)?.block ?? to;
+  if (last === to) return false;
+  const busy = new Set(logs.map(({ block }) => block)).size;
+  return busy >= 8 && (busy * (to - last)) / (last - from + 1) > 3;
 }
 
 /** What has been learned of how one endpoint answers `eth_getLogs`. */
@@ -22,7 +32,9 @@ export class Habits {
   /** Addresses, or topics in one position, in a call. */
   readonly terms = new Limit(1000);
   #largestReply = 0;
+  #shortReply = 0;
   #hasLogsFrom = Infinity;
+  #lacksLogsAt = -Infinity;
 
   /** Whether a reply may have been cut off without a word. Only one smaller than an earlier reply cannot be. */
   mayBeCapped(logs: readonly FetchedLog[], range: Range): boolean {
@@ -30,9 +42,9 @@ export class Habits {
     if (first === undefined || last === undefined) return false;
     const isLargest = length >= this.#largestReply;
     this.#saw(length, first);
-    // Unless the cap was lowered since: then the count is round, or the logs stop long before the range does.
-    const stopsShort = length >= 20 && last > range.from && length * (range.to - last) > 40 * (last - range.from + 1);
-    return isLargest || length % 100 === 0 || stopsShort;
+    // Unless the cap was lowered since: then the count is round or recurs, or the logs stop short of the range.
+    if (stopsShort(logs, range)) this.#shortReply = length;
+    return isLargest || length % 100 === 0 || length === this.#shortReply;
   }
 
   /** Pruned nodes keep their headers and may call old ranges empty, so hold their logs against a few blooms. */
@@ -50,10 +62,11 @@ export class Habits {
       if (!Array.isArray(logs)) return this.#saw(0, range.from);
       if (logs.length > 0) return this.#saw(logs.length, range.from);
     }
-    if (busy.length > 0) {
+    this.#lacksLogsAt = Math.max(this.#lacksLogsAt, ...busy);
+    if (range.from <= this.#lacksLogsAt + SUSPECT_BLOCKS) {
       throw line.endpoint.refusal(
         "pruned",
-        `it has no logs for block ${busy.join(", ")}, though the header shows some`,
+        `it has no logs for block ${this.#lacksLogsAt}, though the header shows some`,
       );
     }
   }
