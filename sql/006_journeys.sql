@@ -29,7 +29,7 @@ create table bridges.legs (
 create index on bridges.legs (key);
 create index on bridges.legs (ts) where is_deposit and mate_id is null;
 
--- Sums by the chain at the other end: of all deposits, and of the withdrawals whose deposit is not stored.
+-- Sums by the chain at the other end: of deposits that were not refunded, and of the withdrawals whose deposit is not stored.
 create table bridges.hourly_routes (
   period timestamptz not null,
   transfers int8 not null,

@@ -55,7 +55,7 @@ export interface Transfer extends StreamKey {
 }
 
 export interface Journey {
-  state: "delivered" | "in-transit" | "overdue" | "unknown" | "reorged";
+  state: "delivered" | "refunded" | "in-transit" | "overdue" | "unknown" | "reorged";
   bridge: string;
   source: string | null;
   destination: string | null;

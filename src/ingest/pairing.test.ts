@@ -16,7 +16,8 @@ test.each([
   ["a second payout a week later", [sent(0), paid(60), paid(7 * DAY)], [60, 0, null]],
   ["a payout on another chain than the deposit named", [sent(0), paid(60, "optimism")], [null, null]],
   ["a payout from another chain than the deposit's", [sent(0), paid(60, "base", "avax")], [null, null]],
-  ["a refund on the deposit's own chain", [sent(0, null), paid(60, "ethereum")], [null, null]],
+  ["a refund", [sent(0), paid(60, "ethereum", "base")], [60, 0]],
+  ["an arrival from elsewhere on the deposit's own chain", [sent(0), paid(60, "ethereum", "avax")], [null, null]],
   ["a deposit that names no destination", [sent(0, null), paid(60)], [60, 0]],
 ])("%s", (_, legs, timesOfMates) => {
   const mates = pair(legs);

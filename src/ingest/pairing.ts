@@ -10,10 +10,11 @@ const IN_ORDER_WITHIN = HOUR;
 /** A deposit that has been paid out takes further payouts, such as partial fills, for this long. */
 const REFILLS_WITHIN = DAY;
 
-const fits = (deposit: Pairable, payout: Pairable) =>
-  deposit.chain !== payout.chain &&
-  (deposit.farChain ?? payout.chain) === payout.chain &&
-  (payout.farChain ?? deposit.chain) === deposit.chain;
+/** A payout on the deposit's own chain is a refund, and names the same far chain. */
+function fits(deposit: Pairable, payout: Pairable): boolean {
+  if (deposit.chain === payout.chain) return deposit.farChain === payout.farChain && deposit.farChain !== deposit.chain;
+  return (deposit.farChain ?? payout.chain) === payout.chain && (payout.farChain ?? deposit.chain) === deposit.chain;
+}
 
 /**
  * Pairs the legs of one message key, given oldest first. A payout's mate is its deposit, and a deposit's is its first

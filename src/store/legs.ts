@@ -117,6 +117,7 @@ export async function setMates(sql: Sql, changes: readonly { leg: RowKey; mate: 
     where (l.stream_id, l.ts, l.id) = (c.stream, to_timestamp(c.time), c.id)`;
 }
 
+/** A refunded deposit, whose mate is in its own stream, went nowhere. */
 export async function rebuildRoutes(sql: Sql, hours: readonly StreamHour[]): Promise<void> {
   await sql`
     with hours as ${hoursOf(sql, hours)},
@@ -138,6 +139,7 @@ export async function rebuildRoutes(sql: Sql, hours: readonly StreamHour[]): Pro
       ) l on true
       left join bridges.streams far on far.id = l.mate_stream_id
       where r.status in ('confirming', 'finalized') and (r.is_deposit or l.mate_id is null)
+        and l.mate_stream_id is distinct from h.stream_id
     ) routed
     where far_chain is not null
     group by hour, stream_id, token_id, is_deposit, far_chain`;

@@ -3,6 +3,8 @@ import { solidityPacked } from "ethers";
 import { pair } from "../../src/ingest/pairing.js";
 import { ERC20_TRANSFER } from "../../src/kit/index.js";
 import { loadRegistry } from "../../src/registry/registry.js";
+import { findIn } from "../sources/node.js";
+import { comet } from "../sources/services.js";
 import { address, encodeLog, eventOf, logWatchesOf, transfersOf, word } from "./support.js";
 
 const registry = await loadRegistry();
@@ -120,4 +122,36 @@ test.each(Object.keys(CASES))("%s: both legs have one key, which the next transf
   expect(payout.messageKey).toBe(deposit.messageKey);
   expect(next.messageKey).not.toBe(deposit.messageKey);
   expect(pair([deposit, payout]).get(deposit)).toBe(payout);
+});
+
+test("ibc: a packet's receipt and its refund both pair with its sending, and the next packet does not", async () => {
+  const noble = { ...comet, chain: "noble", setting: "NOBLE_RPC", network: "noble-1" };
+  const eventOf = (type, attributes) => ({
+    type,
+    attributes: Object.entries(attributes).map(([key, value]) => ({ key, value })),
+  });
+  const packet = (sequence) => ({
+    ...{ packet_src_port: "transfer", packet_src_channel: "channel-750", packet_sequence: sequence },
+    ...{ packet_dst_port: "transfer", packet_dst_channel: "channel-1", packet_timeout_timestamp: "17" },
+    packet_data: JSON.stringify({ denom: "uosmo", amount: "5", sender: "alice", receiver: "bob" }),
+  });
+  const legOn = async (service, ...events) => {
+    const { transfers } = await findIn(service, registry.bridge("ibc"), [{ code: 0, events }]);
+    return { ...transfers[0], chain: service.chain, time: 0 };
+  };
+  const deposit = await legOn(comet, eventOf("send_packet", packet("7")));
+  const receipt = await legOn(
+    noble,
+    eventOf("write_acknowledgement", { ...packet("7"), packet_ack: '{"result":"AQ=="}' }),
+  );
+  const refund = await legOn(
+    comet,
+    eventOf("timeout_packet", packet("7")),
+    eventOf("timeout", { refund_receiver: "alice", refund_denom: "uosmo", refund_amount: "5" }),
+  );
+  for (const payout of [receipt, refund]) {
+    expect(payout).toMatchObject({ isDeposit: false, messageKey: deposit.messageKey });
+    expect(pair([deposit, payout]).get(deposit)).toBe(payout);
+  }
+  expect((await legOn(comet, eventOf("send_packet", packet("8")))).messageKey).not.toBe(deposit.messageKey);
 });

@@ -132,6 +132,16 @@ test("a deposit is overdue only where the far chain has been read for all of its
   expect(await api.journeys(inside)).toMatchObject([{ state: "delivered" }]);
 });
 
+test("a refund ends a journey, which is then neither overdue nor a flow", async () => {
+  const api = await installed([sent(1, START)]);
+  await api.read("avax", START, NOW);
+  expect(await api.list("/v1/overdue")).toHaveLength(1);
+  await api.add([paid(1, START + DAY, { chain: "ethereum", farChain: "avax" })]);
+  await api.join();
+  expect(await api.journeys(1)).toMatchObject([{ state: "refunded", destination: "avax", seconds: DAY }]);
+  for (const path of ["overdue", "flows", "delivery-times"]) expect(await api.list(`/v1/${path}`)).toEqual([]);
+});
+
 test("flows count a transfer once, and delivery times are those that transfers took", async () => {
   const twenty = Array.from({ length: 20 }, (_, i) => i + 1);
   const api = await installed([

@@ -61,7 +61,9 @@ function Newest({ filter }: { filter: Query }) {
 function Results({ q, found: { bridges, chains, tokens, addresses, transfers } }: { q: string; found: Found }) {
   const { chainName } = useInstallation();
   const txHash = transfers[0]?.txHash;
-  useEffect(() => void (txHash && replace(linkTo(["tx", txHash]))), [txHash]);
+  useEffect(() => {
+    if (txHash) replace(linkTo(["tx", txHash]));
+  }, [txHash]);
   const isToken = tokens.some(({ address }) => address.toLowerCase() === q.toLowerCase());
   return (
     <>

@@ -68,7 +68,7 @@ const TONES: Partial<Record<string, string>> = Object.fromEntries(
   Object.entries({
     good: ["following", "delivered", "finalized", "active", "live"],
     busy: ["catching-up", "in-transit", "confirming", "pending", "reading", "pricing"],
-    warn: ["paused", "reorged", "retrying"],
+    warn: ["paused", "reorged", "refunded", "retrying"],
     bad: ["failing", "stalled", "overdue", "failed"],
   }).flatMap(([tone, states]) => states.map((state) => [state, tone])),
 );

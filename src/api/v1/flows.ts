@@ -64,7 +64,7 @@ export const flowRoutes = [
     summary: "Flows by route, largest first",
     description:
       "A transfer counts once, at its deposit, or at its withdrawal if the bridge has never been read at the source. " +
-      "One whose other end is not known is left out. The window is widened to whole hours.",
+      "One that was refunded, or whose other end is not known, is left out. The window is widened to whole hours.",
     input: inputOf(["source", "destination", "token"]),
     output: page(group.extend({ ...sums.shape, delivered: z.int().describe("How many are joined to a payout.") })),
     answer: (input, context) =>

@@ -22,7 +22,7 @@ const overdueAfter = wholeNumber(MINUTE, 365 * DAY)
 
 const journey = z.object({
   state: z
-    .enum(["delivered", "in-transit", "overdue", "unknown", "reorged"])
+    .enum(["delivered", "refunded", "in-transit", "overdue", "unknown", "reorged"])
     .describe("`overdue` only if the far chain has been read for all the time allowed. Otherwise it is `unknown`."),
   bridge: z.string(),
   source: z.string().nullable(),
@@ -42,7 +42,7 @@ function journeyOf(state: Journey["state"], legs: readonly [Found, ...Found[]]):
     state,
     bridge: legs[0].stream.bridge.name,
     source: deposit?.stream.chain ?? first?.farChain ?? null,
-    destination: first?.stream.chain ?? deposit?.farChain ?? null,
+    destination: deposit?.farChain ?? first?.stream.chain ?? null,
     deposit: deposit ? transferOf(deposit) : null,
     withdrawals: withdrawals.map(transferOf),
     seconds: deposit && first ? Math.max(0, first.time - deposit.time) : null,
@@ -84,6 +84,7 @@ async function journeysOf(context: Context, streams: readonly Stream[], rows: re
   function stateOf([leg, ...others]: readonly [Found, ...Found[]]): Journey["state"] {
     if (leg.status === "reorged") return "reorged";
     if (leg.status === "pending") return "in-transit";
+    if (others.length > 0 && others.every(({ streamId }) => streamId === leg.streamId)) return "refunded";
     if (others.length > 0 || !leg.isDeposit) return "delivered";
     if (overdue.has(leg.id)) return "overdue";
     const isWatched = streams.some(({ bridge, chain }) => bridge === leg.stream.bridge && chain === leg.farChain);
@@ -114,7 +115,8 @@ export const journeyRoutes = [
   route({
     path: "/v1/overdue",
     summary: "Deposits that were not paid out in time, newest first",
-    description: "Only deposits with a message key can be overdue. Refunds are not read, so a refunded one stays here.",
+    description:
+      "Only deposits with a message key can be overdue. Where an adapter reads no refunds, a refunded one stays here.",
     input: z.strictObject({
       state: oneOf(["overdue", "unknown"])
         .default("overdue")
