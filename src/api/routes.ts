@@ -22,6 +22,7 @@ import { installationRoute, tokenCheckRoute } from "./v1/installation.js";
 import { journeyRoutes } from "./v1/journeys.js";
 import { quarantineRoute } from "./v1/quarantine.js";
 import { searchRoute } from "./v1/search.js";
+import { seriesRoutes as metricRoutes } from "./v1/series.js";
 import { streamsRoute } from "./v1/streams.js";
 import { tokensRoute } from "./v1/tokens.js";
 import { transferRoutes } from "./v1/transfers.js";
@@ -32,7 +33,7 @@ export const sections: readonly Section[] = [
   {
     name: "v1",
     description: "ISO times, amounts as exact strings, cursors. Nothing is halved or mirrored.",
-    routes: [volumesRoute, ...transferRoutes, tokensRoute, streamsRoute, searchRoute],
+    routes: [volumesRoute, ...metricRoutes, ...transferRoutes, tokensRoute, streamsRoute, searchRoute],
   },
   {
     name: "journeys",
