@@ -83,7 +83,7 @@ export class Traffic {
     const { bridge, asset, source, destination } = journey;
     const copies = random.chance(0.02) ? random.between(2, 3) : 1;
     const delay = Math.round(bridge.delay * (0.5 + random.fraction()));
-    const isStuck = random.chance(STUCK);
+    const isStuck = parseInt(journey.id.slice(-4), 16) < STUCK * 0x10000;
     const directions = source === destination ? [random.chance(0.55)] : isStuck ? [true] : [true, false];
     return directions.map((isDeposit) => {
       const chain = isDeposit ? source : destination;
