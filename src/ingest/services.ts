@@ -32,7 +32,7 @@ export interface Services {
 export function createServices(settings: Settings, registry: Registry, { sharesPages = true } = {}): Services {
   const [sql, bulkSql] = [connect(databaseUrl(settings)), connect(databaseUrl(settings), { connections: 8 })];
   const usage = new UsageMeter(sql);
-  const sources = new Sources(settings, usage.count, sharesPages ? (api) => new StoredShelf(sql, api) : undefined);
+  const sources = new Sources(settings, usage.count, sql, sharesPages ? (api) => new StoredShelf(sql, api) : undefined);
   const coins = new Coins(settings.COINS_API);
   const tokens = new Tokens(sql, sources, coins);
   const paused = new LRUCache<"all", Set<number>>({ max: 1, ttl: 500, fetchMethod: () => pausedStreamIds(sql) });

@@ -1,6 +1,7 @@
 import { crc32 } from "node:zlib";
 import type { ChainKey, Family } from "../model/chains.js";
 import type { ApiWatch } from "./api.js";
+import type { PaymentWatch } from "./bitcoin.js";
 import type { Mapped, Movement, Rule, Transaction } from "./rules.js";
 
 /** A rule, placed at one address. */
@@ -67,7 +68,7 @@ export const eventsAt = (family: Family, chain: ChainKey, target: string, rules:
 export const originOfEvents = ({ target, name }: EventWatch): number => crc32(`${target} ${name}`) | 0;
 
 /** One thing to look for on one chain. */
-export type Watch = LogWatch | EventWatch | TransactionWatch | FunctionWatch | DeferredWatch | ApiWatch;
+export type Watch = LogWatch | EventWatch | TransactionWatch | FunctionWatch | DeferredWatch | ApiWatch | PaymentWatch;
 
 /** Watches, nested as deep as is handy. */
 export type Watches = Watch | readonly Watches[];

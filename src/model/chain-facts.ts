@@ -319,9 +319,11 @@ export const CHAIN_FACTS = {
     algorand: {},
     aptos: {},
     cardano: {},
+    doge: { name: "Dogecoin" },
     fuel: {},
     icp: {},
     lighter: {},
+    litecoin: {},
     move: {},
     near: {},
     paradex: {},
@@ -333,8 +335,6 @@ export const CHAIN_FACTS = {
   },
   bitcoin: {
     bitcoin: {},
-    doge: { name: "Dogecoin" },
-    litecoin: {},
   },
   solana: {
     eclipse: {},

@@ -4,6 +4,7 @@ import { ensure } from "../model/collections.js";
 import { Fault } from "../model/fault.js";
 import type { Shelf } from "../model/listing.js";
 import { rpcSetting, type Settings } from "../runtime/settings.js";
+import type { Database } from "../store/database.js";
 import { MemoryShelf } from "./api/memory-shelf.js";
 import { ApiSource } from "./api/source.js";
 import { Explorers } from "./evm/explorer.js";
@@ -12,6 +13,7 @@ import type { Meter, Setup, Source, TokenDetails } from "./source.js";
 
 /** The sources beside the EVM's. Each is loaded on first use, so that no other process pays for its libraries. */
 const FAMILIES: { [F in Family]?: (setup: Setup) => Promise<Source> } = {
+  bitcoin: async (setup) => new (await import("./bitcoin/source.js")).BitcoinSource(setup),
   cosmos: async (setup) => new (await import("./cosmos/source.js")).CosmosSource(setup),
   solana: async (setup) => new (await import("./solana/source.js")).SolanaSource(setup),
   stellar: async (setup) => new (await import("./stellar/source.js")).StellarSource(setup),
@@ -26,6 +28,7 @@ function onFirstUse(load: () => Promise<Source>): Source {
     tip: async (previous) => (await source()).tip(previous),
     poll: async () => (await source()).poll(),
     mark: async (position, errand) => (await source()).mark(position, errand),
+    inspect: async (announced, bridges) => (await source()).inspect?.(announced, bridges),
     open: async (bridge, chain) => (await source()).open(bridge, chain),
     describe: async (token) => (await source()).describe(token),
     locate: async (txHash) => (await source()).locate?.(txHash),
@@ -41,6 +44,7 @@ export class Sources {
   constructor(
     private readonly settings: Settings,
     private readonly meter: Meter = () => undefined,
+    private readonly sql?: Database,
     private readonly shelfFor: (api: string) => Shelf = () => new MemoryShelf(),
   ) {
     this.#explorers = new Explorers(settings);
@@ -64,13 +68,16 @@ export class Sources {
   of(key: string): Source {
     return ensure(this.#byChain, key, () => {
       const chain = findChain(key);
-      const { settings, meter } = this;
       if (chain?.family === "evm")
-        return new EvmSource(chain, this.endpointsOf(chain), meter, this.#explorers.of(chain));
+        return new EvmSource(chain, this.endpointsOf(chain), this.meter, this.#explorers.of(chain));
       const load = chain && FAMILIES[chain.family];
       if (!load) throw new Fault("misconfigured", `bridgeflow has no source for the chain ${key}`);
-      return onFirstUse(() => load({ chain, endpoints: this.endpointsOf(chain), settings, meter }));
+      return onFirstUse(() => load(this.setupOf(chain)));
     });
+  }
+
+  setupOf(chain: Chain): Setup {
+    return { chain, endpoints: this.endpointsOf(chain), settings: this.settings, meter: this.meter, sql: this.sql };
   }
 
   endpointsOf(chain: Chain): readonly string[] {

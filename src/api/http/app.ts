@@ -11,7 +11,7 @@ import { refusalFor, HttpError, tooSlow } from "./errors.js";
 import { readInput } from "./input.js";
 import { asksForWebSocket } from "./listen.js";
 import { Capacity, awaitFor } from "./load.js";
-import type { RateLimit } from "./rate-limit.js";
+import { RateLimit } from "./rate-limit.js";
 import { Content, hasBody, type Headers, Live, Reply, type Route } from "./route.js";
 
 const OPEN_TO_ALL = {
@@ -95,9 +95,10 @@ export function createListener({ routes, context, rateLimit, headers }: Parts): 
   for (const route of routes) {
     app[route.method ?? "get"](
       route.path,
-      route.admin ? [requireToken(context.settings.ADMIN_TOKEN)] : [],
+      route.admin ? [requireToken(context.settings, route.alsoFor)] : [],
+      route.quota ? [new RateLimit(context.settings, route.quota(context.settings)).handler] : [],
       // Any media type, because `curl -d` calls its JSON a form.
-      hasBody(route) ? [express.json({ limit: "16kb", type: () => true })] : [],
+      hasBody(route) ? [express.json({ limit: route.bodyBytes ?? "16kb", type: () => true })] : [],
       route.cached ? [] : [compression()],
       (request: Request, response: Response) => (route.cached ? fromCache : afresh)(route, request, response),
     );
