@@ -39,7 +39,7 @@ export interface Token {
 export interface Transfer extends StreamKey {
   id: string;
   time: string;
-  block: number;
+  block: number | null;
   txHash: string;
   status: string;
   direction: "deposit" | "withdrawal";
@@ -49,6 +49,7 @@ export interface Transfer extends StreamKey {
   symbol: string | null;
   decimals: number | null;
   amount: string;
+  isUsdOnly: boolean;
   usd: string | null;
   farChain: string | null;
   messageKey: string | null;
@@ -73,18 +74,16 @@ export type Flow = Route & Sums & { token?: Token };
 
 export type DeliveryTime = Route & { bridge: string; delivered: number; medianSeconds: number; p95Seconds: number };
 
-export interface Blocks {
-  fromBlock: number;
-  toBlock: number;
-}
+/** A stream that is read from a protocol's API has times and no blocks. */
+export type Span = { fromBlock: number; toBlock: number } | { fromBlock: null; times: { from: string; to: string } };
 
 export interface Stream extends StreamKey {
   state: "following" | "catching-up" | "idle" | "paused" | "failing" | "stalled";
   head: number | null;
   lagBlocks: number | null;
   lagSeconds: number | null;
-  coverage: Blocks[];
-  gaps: Blocks[];
+  coverage: Span[];
+  gaps: Span[];
   transfers: number;
   lastError: { message: string; block: number | null; time: string } | null;
 }
@@ -95,8 +94,7 @@ export interface Backfill extends StreamKey {
   progress: {
     phase: string;
     isPaused: boolean;
-    blocks: number | null;
-    blocksLeft: number | null;
+    share: number;
     added: number;
     error: string | null;
   } | null;
@@ -105,7 +103,7 @@ export interface Backfill extends StreamKey {
 export interface Quarantined extends StreamKey {
   id: string;
   time: string;
-  block: number;
+  block: number | null;
   txHash: string;
   error: string;
   raw: unknown;

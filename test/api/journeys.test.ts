@@ -132,6 +132,14 @@ test("a deposit is overdue only where the far chain has been read for all of its
   expect(await api.journeys(inside)).toMatchObject([{ state: "delivered" }]);
 });
 
+test("a stream that counts in seconds is covered for exactly its ranges", async () => {
+  const api = await installed([sent(1, START), sent(2, START + 1), paid(99, NOW)]);
+  await api.sql`
+    update bridges.streams set unit = 'second', covered = int8multirange(int8range(${START}, ${START + HOUR}, '[]'))
+    where chain = 'avax'`;
+  expect(await api.list("/v1/overdue")).toMatchObject([{ deposit: { txHash: hash(1) } }]);
+});
+
 test("a refund ends a journey, which is then neither overdue nor a flow", async () => {
   const api = await installed([sent(1, START)]);
   await api.read("avax", START, NOW);

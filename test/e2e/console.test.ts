@@ -134,6 +134,7 @@ test("on a phone under a base path, it says what to do when empty or cut off, an
     const streams = registry.bridges.flatMap(({ name, chains }) => chains.map((chain) => ({ bridge: name, chain })));
     await ensureStreams(sql, streams);
     await reportFailure(sql, streams.at(-1), { kind: "unavailable", message: markup, position: 7 });
+    await sql`update bridges.streams set unit = 'second', covered = '{[86400,172800)}' where error is not null`;
     await page.goto(`${url}#/bridge/celer?range=7d`);
     await page.getByRole("region", { name: "Large transfers" }).getByText(markup).waitFor();
     await page.getByRole("region", { name: "Volume by day" }).getByText("Ethereum $25K").waitFor();
@@ -142,7 +143,7 @@ test("on a phone under a base path, it says what to do when empty or cut off, an
     await page.goto(`${url}#/operations`);
     await page.getByRole("row").filter({ hasText: "Failing" }).getByText(markup).waitFor();
     expect(await page.locator("tbody tr").count()).toBe(50);
-    expect(await page.locator("tbody tr").first().innerText()).toContain(markup);
+    expect(await page.locator("tbody tr").first().innerText()).toContain("1970-01-02 00:00 – 1970-01-02 23:59");
     await expectToFit();
 
     line.isUp = false;

@@ -82,13 +82,12 @@ function Progress({ progress }: Backfill) {
         No worker answers for it. Is <code>bridgeflow worker</code> running?
       </span>
     );
-  const { blocks, blocksLeft, added, error } = progress;
-  const share = blocks ? 1 - (blocksLeft ?? blocks) / blocks : 0;
+  const { share, added, error } = progress;
   return (
     <>
       <Bar share={share} />
       <small>
-        {Math.floor(100 * share)}% of {counted(blocks ?? 0, "block")} · {counted(added, "transfer")} added
+        {Math.floor(100 * share)}% read · {counted(added, "transfer")} added
       </small>
       {error && <small class="out">{error}</small>}
     </>

@@ -46,7 +46,7 @@ export function Quarantine() {
                 class: "figure",
                 cell: ({ block, time }) => (
                   <>
-                    {count(block)}
+                    {block !== null && count(block)}
                     <small>
                       <Ago time={time} />
                     </small>

@@ -1,14 +1,16 @@
 import { groupBy } from "../../src/model/collections.js";
 import { followId } from "../../src/model/names.js";
+import { type Range, sizeOf } from "../../src/model/ranges.js";
 import { spellStream } from "../../src/model/stream.js";
 import { counted } from "../../src/model/text.js";
+import { isoOf } from "../../src/model/time.js";
 import { adminToken, change, useApi, withQuery } from "../api.js";
-import { count, duration } from "../format.js";
+import { count, duration, utc } from "../format.js";
 import { Badge, Card, inWords, Loaded, Tabs } from "../parts/frames.js";
 import { Ago, BridgeLink, ChainLink, TemporalLink, useInstallation } from "../parts/names.js";
 import { type Column, Table } from "../parts/table.js";
 import { linkTo, linkWith, place, replace } from "../place.js";
-import type { List, Stream, StreamKey } from "../shapes.js";
+import type { List, Span, Stream, StreamKey } from "../shapes.js";
 import { Action } from "./actions.js";
 
 const STATES = ["failing", "stalled", "paused", "catching-up", "following", "idle"] as const;
@@ -19,29 +21,32 @@ const isInTrouble = ({ state }: Stream) => state === "failing" || state === "sta
 const rankOf = (stream: Stream) =>
   isInTrouble(stream) ? 0 : stream.state === "idle" ? (stream.coverage[0] ? 2 : 3) : 1;
 
-/** From the first block that was read to the head. */
+const secondOf = (time: string) => Date.parse(time) / 1000;
+
+const rangeOf = (span: Span): Range =>
+  span.fromBlock === null
+    ? { from: secondOf(span.times.from), to: secondOf(span.times.to) - 1 }
+    : { from: span.fromBlock, to: span.toBlock };
+
+/** From the start of what was read to the head. */
 function Coverage({ stream: { coverage, gaps, head } }: { stream: Stream }) {
-  const [first, last] = [coverage[0]?.fromBlock, coverage.at(-1)?.toBlock];
+  const read = coverage.map(rangeOf);
+  const [first, last] = [read[0]?.from, read.at(-1)?.to];
   if (first === undefined || last === undefined) return <span class="quiet">Nothing read</span>;
-  const span = Math.max(last, head ?? 0) - first + 1;
-  const draw = (kind: string, ranges: Stream["gaps"]) =>
-    ranges.map(({ fromBlock, toBlock }) => (
-      <div
-        class={kind}
-        style={{
-          left: `${(100 * (fromBlock - first)) / span}%`,
-          width: `${(100 * (toBlock - fromBlock + 1)) / span}%`,
-        }}
-      />
+  const spell = coverage[0]?.fromBlock === null ? (time: number) => utc(isoOf(time)).slice(0, 16) : count;
+  const share = (size: number) => `${(100 * size) / (Math.max(last, head ?? 0) - first + 1)}%`;
+  const draw = (kind: string, ranges: Range[]) =>
+    ranges.map((range) => (
+      <div class={kind} style={{ left: share(range.from - first), width: share(sizeOf(range)) }} />
     ));
   return (
     <>
       <div class="coverage">
-        {draw("read", coverage)}
-        {draw("gap", gaps)}
+        {draw("read", read)}
+        {draw("gap", gaps.map(rangeOf))}
       </div>
       <small>
-        {count(first)} – {count(last)}
+        {spell(first)} – {spell(last)}
         {gaps.length > 0 && <span class="out"> · {counted(gaps.length, "gap")}</span>}
       </small>
     </>

@@ -23,7 +23,7 @@ const Leg = ({ leg }: { leg: Transfer }) => (
       <Badge state={leg.status} />
     </h3>
     <p class="amount">
-      {exactAmount(leg)} <TokenSymbol symbol={leg.symbol} address={leg.token} />
+      {!leg.isUsdOnly && exactAmount(leg)} <TokenSymbol symbol={leg.symbol} address={leg.token} />
       <small>{leg.usd === null ? "No price" : dollars(leg.usd)}</small>
     </p>
     <dl>
@@ -35,7 +35,7 @@ const Leg = ({ leg }: { leg: Transfer }) => (
         </span>
       </dd>
       <dt>Block</dt>
-      <dd>{count(leg.block)}</dd>
+      <dd>{leg.block === null ? <span class="quiet">Not stated</span> : count(leg.block)}</dd>
       <dt>Hash</dt>
       <dd>
         <a class="hash" href={linkTo(["tx", leg.txHash])}>

@@ -36,7 +36,8 @@ export const Transfers = ({ from, empty, first = 6 }: ListProps) => (
             cell: (transfer) => (
               <>
                 <a class="lead" href={linkTo(["tx", transfer.txHash])}>
-                  {roughAmount(transfer)} <TokenSymbol symbol={transfer.symbol} address={transfer.token} />
+                  {!transfer.isUsdOnly && roughAmount(transfer)}{" "}
+                  <TokenSymbol symbol={transfer.symbol} address={transfer.token} />
                 </a>
                 <small>
                   {transfer.direction === "deposit" ? "Deposited" : "Paid out"} <Ago time={transfer.time} />

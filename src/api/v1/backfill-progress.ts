@@ -20,8 +20,7 @@ const backfill = z.object({
     .object({
       phase: z.string(),
       isPaused: z.boolean(),
-      blocks: z.int().nullable(),
-      blocksLeft: z.int().nullable(),
+      share: z.number().describe("Of its range that has been read, from 0 to 1."),
       added: z.int().describe("Transfers."),
       error: z.string().nullable(),
     })
@@ -31,14 +30,16 @@ const backfill = z.object({
 
 const output = z.object({ data: z.array(backfill), hasMore: z.boolean() });
 
+const shareOf = ({ range, left }: BackfillStatus) =>
+  range && left !== undefined ? 1 - left / Math.max(1, sizeOf(range)) : 0;
+
 async function describe(temporal: Client, { workflowId: id, startTime }: WorkflowExecutionInfo) {
   const [, bridge = "", chain = ""] = id.split("/");
   const ask = () => temporal.workflow.getHandle(id).query<BackfillStatus>("status");
   const status = await temporal.withDeadline(Date.now() + QUERY_MS, ask).catch(() => null);
   const progress = status && {
     ...{ phase: status.phase, isPaused: status.isPaused, added: status.added, error: status.error ?? null },
-    blocks: status.range ? Math.max(0, sizeOf(status.range)) : null,
-    blocksLeft: status.left ?? null,
+    share: shareOf(status),
   };
   return { id, bridge, chain, startedAt: startTime.toISOString(), progress };
 }

@@ -20,7 +20,7 @@ export const quarantineRoute = route({
       time: isoTime,
       bridge: z.string(),
       chain: z.string(),
-      block: z.int(),
+      block: z.int().nullable(),
       txHash: z.string(),
       error: z.string(),
       raw: z.unknown().describe("The event as its source gave it."),

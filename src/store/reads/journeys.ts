@@ -29,7 +29,7 @@ export const joinedLegs = (sql: Sql, rows: readonly RowKey[]) => sql<(TransferRo
 
 /**
  * For each covered range of these bridges, a window that lies inside it: from its first transfer to its last, and
- * out to the oldest and the newest block that the stream has seen.
+ * out to the oldest and the newest block that the stream has seen. A range of seconds is its own window.
  */
 function readWindows(sql: Sql, bridges: readonly string[]): Fragment {
   const edge = (pick: Fragment, dayFits: Fragment, rowFits: Fragment) => sql`(
@@ -41,8 +41,10 @@ function readWindows(sql: Sql, bridges: readonly string[]): Fragment {
   )`;
   return sql`
     select id as stream_id, bridge, chain,
-      case when lower(blocks) = lower(covered) then least(oldest_time, first) else first end as since,
-      case when upper(blocks) = upper(covered) then greatest(newest_time, last) else last end as until
+      case when unit = 'second' then to_timestamp(lower(blocks))
+        when lower(blocks) = lower(covered) then least(oldest_time, first) else first end as since,
+      case when unit = 'second' then to_timestamp(upper(blocks) - 1)
+        when upper(blocks) = upper(covered) then greatest(newest_time, last) else last end as until
     from bridges.streams s, unnest(covered) blocks, lateral (
       select ${edge(sql`min`, sql`last_position >= lower(blocks)`, sql`position >= lower(blocks)`)} as first,
         ${edge(sql`max`, sql`first_position < upper(blocks)`, sql`position < upper(blocks)`)} as last

@@ -5,7 +5,7 @@ import { andIf } from "./fragments.js";
 export interface QuarantinedRow extends StreamKey {
   id: string;
   time: number;
-  block: number;
+  block: number | null;
   txHash: string;
   raw: unknown;
   error: string;
@@ -18,7 +18,7 @@ export const findQuarantined = (
   before: string | undefined,
   limit: number,
 ) => sql<QuarantinedRow[]>`
-  select q.id, bridge, chain, date_part('epoch', ts) as time, position::float8 as block,
+  select q.id, bridge, chain, date_part('epoch', ts) as time, case when unit = 'block' then position::float8 end as block,
     bridges.spell(tx_hash) as tx_hash, raw, q.error
   from bridges.quarantine q join bridges.streams s on s.id = stream_id
   where stream_id = any(${streamIds}::int[]) ${andIf(sql, before, (id) => sql`q.id < ${id}::int8`)}
