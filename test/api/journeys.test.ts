@@ -1,9 +1,9 @@
 import { expect, test } from "@jest/globals";
 import { joinBatch, joinJourneys } from "../../src/ingest/joining.js";
 import { DAY, HOUR } from "../../src/model/time.js";
+import { rewind } from "../../src/store/revise.js";
 import { cover, loadStream } from "../../src/store/streams.js";
 import { recompute } from "../../src/store/totals.js";
-import { rewind } from "../../src/store/write.js";
 import { clock, install, NOW } from "./installation.js";
 import { address, hash, USDC } from "./samples.js";
 
