@@ -16,7 +16,7 @@ const LAYERS = [
 ];
 
 const restrict = (folder, ...patterns) => ({
-  files: [`${folder}/**/*.ts`],
+  files: [`${folder}/**/*.{ts,tsx}`],
   ignores: ["**/*.test.ts"],
   rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns }] },
 });
@@ -35,7 +35,7 @@ export default defineConfig(
   { ignores: ["dist", ".bridgeflow"] },
   js.configs.recommended,
   {
-    files: ["**/*.ts"],
+    files: ["**/*.{ts,tsx}"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -53,6 +53,7 @@ export default defineConfig(
     regex: "^(?!\\.\\./src/kit/(index|families/[\\w-]+)\\.js$)",
     message: "An adapter imports only the kit.",
   }),
+  restrict("web", { regex: "/src/(?!model/)", message: "The console runs in a browser: it imports only the model." }),
   restrict(
     "workflows",
     {

@@ -5,6 +5,7 @@ import { largeRoutes } from "./classic/large.js";
 import { operationRoutes } from "./classic/operations.js";
 import { seriesRoutes } from "./classic/series.js";
 import { transactionsRoute } from "./classic/transactions.js";
+import { consoleRoutes } from "./console.js";
 import { feedRoute } from "./delivery/feed.js";
 import { signInRoutes } from "./delivery/sign-in.js";
 import { webhookRoutes } from "./delivery/webhooks.js";
@@ -14,9 +15,14 @@ import { healthRoutes } from "./operations/health.js";
 import { metricsRoute } from "./operations/metrics.js";
 import type { Section } from "./reference/openapi.js";
 import { referenceRoutes } from "./reference/page.js";
+import { backfillProgressRoute } from "./v1/backfill-progress.js";
 import { depositRoutes, relayerRoutes } from "./v1/bitcoin.js";
 import { controlRoutes } from "./v1/control.js";
+import { flowRoutes } from "./v1/flows.js";
+import { installationRoute, tokenCheckRoute } from "./v1/installation.js";
+import { journeyRoutes } from "./v1/journeys.js";
 import { noticeRoutes } from "./v1/notices.js";
+import { quarantineRoute } from "./v1/quarantine.js";
 import { searchRoute } from "./v1/search.js";
 import { seriesRoutes as metricRoutes } from "./v1/series.js";
 import { streamsRoute } from "./v1/streams.js";
@@ -30,6 +36,16 @@ export const sections: readonly Section[] = [
     name: "v1",
     description: "ISO times, amounts as exact strings, cursors. Nothing is halved or mirrored.",
     routes: [volumesRoute, ...metricRoutes, ...transferRoutes, tokensRoute, streamsRoute, searchRoute],
+  },
+  {
+    name: "journeys",
+    description: "The two legs of transfers, joined by their message keys.",
+    routes: [...journeyRoutes, ...flowRoutes],
+  },
+  {
+    name: "installation",
+    description: "What this installation reads, and how that is going.",
+    routes: [installationRoute, backfillProgressRoute, quarantineRoute, tokenCheckRoute],
   },
   {
     name: "events",
@@ -55,4 +71,8 @@ export const sections: readonly Section[] = [
   },
 ];
 
-export const routes: readonly Route[] = [...sections.flatMap(({ routes }) => routes), ...referenceRoutes(sections)];
+export const routes: readonly Route[] = [
+  ...sections.flatMap(({ routes }) => routes),
+  ...referenceRoutes(sections),
+  ...consoleRoutes,
+];

@@ -1,6 +1,7 @@
 import type { Client } from "@temporalio/client";
 import { raiseAlerts } from "../delivery/alerts.js";
 import type { Dispatcher } from "../delivery/webhooks/dispatcher.js";
+import { joinJourneys } from "../ingest/joining.js";
 import { priceAwaited } from "../ingest/pricing.js";
 import type { Services } from "../ingest/services.js";
 import { every } from "../runtime/async.js";
@@ -29,6 +30,7 @@ export function startChores(services: Services, dispatcher: Dispatcher, client: 
     }
   });
 
+  repeat("journeys", 1, () => joinJourneys(services.bulkSql));
   repeat("alerts", 5, () => raiseAlerts(services.sql, services.settings));
   repeat("usage", 5, () => services.usage.flush());
 
