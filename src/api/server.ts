@@ -42,7 +42,7 @@ export async function startApi({ settings, registry, headers = {} }: ApiOptions)
     ledger: new Ledger(sql),
     bitcoin: new BitcoinSource(sources.setupOf(registry.chain("bitcoin"))),
     feeds: new Feeds(settings, snapshots),
-    temporal: temporalClient(),
+    temporal: temporalClient({ retries: false }),
     sources,
     coins: new Coins(settings.COINS_API),
   };

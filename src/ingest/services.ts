@@ -47,6 +47,8 @@ export function createServices(settings: Settings, registry: Registry, { sharesP
     sql,
     bulkSql,
     isPaused: async (streamId) => (await paused.forceFetch("all")).has(streamId),
-    close: async () => void (await Promise.all([sql.end({ timeout: 1 }), bulkSql.end({ timeout: 1 })])),
+    async close() {
+      await Promise.all([sql.end({ timeout: 1 }), bulkSql.end({ timeout: 1 })]);
+    },
   };
 }

@@ -12,10 +12,13 @@ export function temporalConfig() {
   return { namespace, options: { ...connectionOptions, address: connectionOptions.address ?? "127.0.0.1:7233" } };
 }
 
-/** Connects on first use. Close it with `client.connection.close()`. */
-export function temporalClient(): Client {
+/** Connects on first use. A client that may be closed in mid-call must not retry: the retry's timer would throw. */
+export function temporalClient({ retries = true } = {}): Client {
   const { namespace, options } = temporalConfig();
-  return new Client({ connection: Connection.lazy({ ...options, connectTimeout: "3s" }), namespace });
+  return new Client({
+    connection: Connection.lazy({ ...options, connectTimeout: "3s", interceptors: retries ? undefined : [] }),
+    namespace,
+  });
 }
 
 export const unreachable = (error: unknown): Fault =>
