@@ -15,6 +15,7 @@ const {
   latencyMs = 0,
   maxRange = 10_000,
   hasLogTimes = true,
+  hasTokenLogs,
   blockMs,
 } = shape;
 const SEND = id("Send(bytes32,address,address,address,uint256,uint64,uint64,uint32)");
@@ -27,7 +28,10 @@ function mix(value: number): number {
   const bits = Math.imul(value ^ (value >>> 16), 0x45d9f3b);
   return Math.imul(bits ^ (bits >>> 15), 0x2c1b3c6d) >>> 0;
 }
-const digits = (value: number, width: number) => value.toString(16).padStart(width, "0");
+// Through a table, since toString(16) is slow from 2^31 up.
+const QUADS = Array.from({ length: 65_536 }, (_, i) => i.toString(16).padStart(4, "0"));
+const digits = (value: number, width: number) =>
+  width === 8 ? `${QUADS[value >>> 16] ?? ""}${QUADS[value & 0xffff] ?? ""}` : value.toString(16).padStart(width, "0");
 const NOISE = Array.from({ length: 65_536 }, (_, i) => digits(mix(i + 1), 8).repeat(6));
 const noise = (seed: number) => NOISE[mix(seed) % NOISE.length] ?? "";
 const word = (hex: string) => hex.padStart(64, "0");
@@ -74,19 +78,37 @@ interface Filter {
   topics?: (string[] | null)[];
 }
 
-function getLogs({ fromBlock, toBlock, address, topics = [] }: Filter): string {
-  if (Number(toBlock) - Number(fromBlock) >= maxRange) throw new Error(`exceed maximum block range: ${maxRange}`);
+/** A block's logs that pass a filter, each after a comma. */
+function logsIn(block: number, { address, topics = [] }: Partial<Filter>): { count: number; bytes: Buffer } {
   const isTokens = topics[0]?.includes(TRANSFER) === true && !address;
-  const logs = [];
-  for (let block = Number(fromBlock); block <= Number(toBlock); block++) {
-    for (let index = 0; index < countIn(block); index++) {
-      const made = transferAt(block, index);
-      const isWanted = isTokens ? topics[made.isDeposit ? 2 : 1] : (address?.includes(made.pool) ?? true);
-      if (isWanted) logs.push(logOf(block, index, made, isTokens));
-    }
-    if (logs.length > 10_000) throw new Error("query returned more than 10000 results");
+  const logs = Array.from({ length: countIn(block) }, (_, index) => {
+    const made = transferAt(block, index);
+    const isWanted = isTokens ? topics[made.isDeposit ? 2 : 1] : (address?.includes(made.pool) ?? true);
+    return isWanted ? `,${logOf(block, index, made, isTokens)}` : "";
+  }).filter(Boolean);
+  return { count: logs.length, bytes: Buffer.from(logs.join(""), "latin1") };
+}
+
+/** A busy chain's logs are spelled before the clock starts, so that a reply costs one copy. */
+const readyFor = (filter: Partial<Filter>) =>
+  Array.from({ length: perBlock > 1 ? blocks : 0 }, (_, i) => logsIn(FIRST_BLOCK + i, filter));
+const ready = hasTokenLogs
+  ? [[], readyFor({ topics: [[TRANSFER], []] }), readyFor({ topics: [[TRANSFER], null, []] })]
+  : [readyFor({})];
+
+function getLogs(filter: Filter): Buffer {
+  const [from, to] = [Number(filter.fromBlock), Number(filter.toBlock)];
+  if (to - from >= maxRange) throw new Error(`exceed maximum block range: ${maxRange}`);
+  const made = ready[(filter.topics?.length ?? 1) - 1];
+  const parts = [];
+  for (let block = from, count = 0; block <= to; block++) {
+    if (countIn(block) === 0) continue;
+    const logs = made?.[block - FIRST_BLOCK] ?? logsIn(block, filter);
+    if ((count += logs.count) > 10_000) throw new Error("query returned more than 10000 results");
+    parts.push(logs.bytes);
   }
-  return `[${logs.join()}]`;
+  const list = Buffer.concat([...(parts.some(({ length }) => length > 0) ? parts : [Buffer.of(0)]), Buffer.from("]")]);
+  return list.fill("[", 0, 1);
 }
 
 function header(tag: string): string {
@@ -108,7 +130,7 @@ function receiptOf(block: number, index: number): string {
   return `{"blockHash":"${hashOf(block)}","hash":"${made.txHash}","from":"0x${made.user}","to":"${made.pool}","value":"0x0","input":"0x${word(made.token)}","logs":[${logs.join()}]}`;
 }
 
-function resultOf(method: string, first: unknown, chainId: string): string {
+function resultOf(method: string, first: unknown, chainId: string): string | Buffer {
   const text = String(first);
   if (method === "eth_chainId") return `"0x${digits(Number(chainId), 1)}"`;
   if (method === "eth_getLogs") return getLogs(first as Filter);
@@ -125,17 +147,19 @@ interface Call {
   params: unknown[];
 }
 
-function answerCalls(body: Call | Call[], chainId: string): string {
+function answerCalls(body: Call | Call[], chainId: string): (string | Buffer)[] {
   counts.requests++;
   const answers = [body].flat().map(({ id, method, params }) => {
     counts.calls++;
     try {
-      return `{"id":${id},"result":${resultOf(method, params[0], chainId)}}`;
+      return [`{"id":${id},"result":`, resultOf(method, params[0], chainId), "}"];
     } catch (error) {
-      return JSON.stringify({ id, error: { code: -32005, message: (error as Error).message } });
+      return [JSON.stringify({ id, error: { code: -32005, message: (error as Error).message } })];
     }
   });
-  return Array.isArray(body) ? `[${answers.join()}]` : answers.join();
+  return Array.isArray(body)
+    ? [...answers.flatMap((parts, i) => [i === 0 ? "[" : ",", ...parts]), "]"]
+    : answers.flat();
 }
 
 function answerPrices(url: URL): string {
@@ -158,7 +182,8 @@ const server = createServer({ keepAliveTimeout: 60_000 }, (request, response) =>
     counts.firstAt ||= Date.now();
     const body = request.method === "POST" ? ((await json(request)) as Call | Call[]) : undefined;
     if (latencyMs > 0) await sleep(latencyMs);
-    response.end(body ? answerCalls(body, url.pathname.slice(1)) : answerPrices(url), "latin1");
+    const parts = body ? answerCalls(body, url.pathname.slice(1)) : [answerPrices(url)];
+    response.end(Buffer.concat(parts.map((part) => (typeof part === "string" ? Buffer.from(part) : part))));
   })();
 });
 server.listen(0, "127.0.0.1", () => process.send?.((server.address() as AddressInfo).port));

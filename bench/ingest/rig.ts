@@ -39,6 +39,7 @@ export function usageOf({ pid }: Command): { cpu: number; peakMb: number } {
 /** Runs a case on a chain, servers and a worker of its own, all with their default settings. */
 export async function withRig(shape: Shape, run: (rig: Rig) => Promise<void>): Promise<void> {
   const chain = fork(here("chain.ts"), [JSON.stringify(shape)]);
+  chain.on("exit", (code) => code && process.exit(code));
   const [[port], servers] = await Promise.all([once(chain, "message") as Promise<[number]>, temporaryServers({}, {})]);
   const chainUrl = `http://127.0.0.1:${port}`;
   const endpoints = CHAINS.map((key) => [rpcSetting(key), `${chainUrl}/${findChain(key)?.chainId ?? 0}`] as const);

@@ -115,7 +115,7 @@ const CASES: Partial<Record<string, () => Promise<void>>> = {
   ...backfillOf("empty", { blocks: 20_000_000, perBlock: 0, maxRange: 100_000_000 }, "celer"),
   ...backfillOf("receipts", { ...DENSE, blocks: 10_000 }, "receipts"),
   ...backfillOf("calldata", { ...DENSE, blocks: 10_000 }, "calldata"),
-  ...backfillOf("erc20", DENSE, "escrow"),
+  ...backfillOf("erc20", { ...DENSE, hasTokenLogs: true }, "escrow"),
   ...backfillOf("tokens", { ...DENSE, tokens: 500 }, "celer"),
   ...backfillOf("bridges", { ...REMOTE, pools: 20, hasLogTimes: true }, ...pools(20)),
   api: () =>

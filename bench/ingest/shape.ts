@@ -9,6 +9,8 @@ export interface Shape {
   latencyMs?: number;
   maxRange?: number;
   hasLogTimes?: boolean;
+  /** Whether it will be asked for the tokens' own logs, and not the bridge's. */
+  hasTokenLogs?: boolean;
   /** Makes the head move. */
   blockMs?: number;
 }

@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import { unescape } from "node:querystring";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
@@ -55,7 +56,9 @@ export async function ask(url: string, { json, headers: own, timeoutMs }: Questi
   let bytes = Buffer.concat(chunks);
   if (headers["content-encoding"] === "gzip")
     bytes = await promisify(gunzip)(bytes, { maxOutputLength: MAX_REPLY_BYTES });
-  return { status: statusCode, text: bytes.toString(), bytes, retryAfterMs: retryAfter(headers["retry-after"]) };
+  // A large Latin-1 string is kept outside V8's heap, which spares a dense backfill page faults and 100 MB.
+  const text = bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
+  return { status: statusCode, text, bytes, retryAfterMs: retryAfter(headers["retry-after"]) };
 }
 
 export const isOversized = (error: unknown): boolean =>
