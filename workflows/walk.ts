@@ -4,8 +4,8 @@ import { gaps, type Range, spellRange, totalSize, union } from "../src/model/ran
 import { activities } from "./activities.js";
 
 const CHUNKS_IN_FLIGHT = 4;
-const STEPS_A_CHUNK = 4;
-/** The first chunk goes alone, to measure the traffic. */
+const STEPS_A_CHUNK = 8;
+/** Until a chunk has measured the traffic. */
 const FIRST_CHUNK = 500;
 
 /** A walk's place. It outlasts a failure and a continue-as-new. */
@@ -40,7 +40,7 @@ export async function walk(
     const free = untaken();
     const [next] = free;
     const { pace } = trail;
-    const hasRoom = inFlight.size < (pace === undefined ? 1 : CHUNKS_IN_FLIGHT);
+    const hasRoom = inFlight.size < CHUNKS_IN_FLIGHT;
     if (next && hasRoom && failures.length === 0 && !workflowInfo().continueAsNewSuggested) {
       // Chunks shrink towards the end, so that the last ones finish together.
       const share = Math.ceil(totalSize(free) / CHUNKS_IN_FLIGHT);

@@ -3,8 +3,8 @@ import type { Reading } from "../model/stream.js";
 
 export const FIRST_PACE = 500;
 
-/** Just under the 10,000 logs that most providers put in a reply. */
-const EVENTS_A_STEP = 8000;
+/** Half of the 10,000 logs that most providers put in a reply, so that a burst still fits. */
+const EVENTS_A_STEP = 5000;
 const STEP_MS = 3000;
 const MOST_GROWTH = 16;
 

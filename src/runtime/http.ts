@@ -11,7 +11,7 @@ const dispatcher = new Agent({ maxResponseSize: MAX_REPLY_BYTES, connect: { time
 export interface Reply {
   status: number;
   text: string;
-  bytes: Buffer;
+  bytes: Buffer | undefined;
   retryAfterMs: number | undefined;
 }
 
@@ -29,14 +29,33 @@ export function authorizationOf(url: string): string | undefined {
     : undefined;
 }
 
+/** Buffers for replies. V8 collects its whole heap for every 64 MB of buffers that outlive a moment. */
+const spare: Buffer[] = [];
+const MOST_SPARE = 8;
+
+/** Hands `use` a body's bytes, which are another reply's once it returns. */
+async function withBytes<T>(body: AsyncIterable<Buffer>, use: (bytes: Buffer) => Promise<T>): Promise<T> {
+  let buffer = spare.pop() ?? Buffer.allocUnsafe(0);
+  let length = 0;
+  for await (const chunk of body) {
+    if (length + chunk.length > buffer.length) buffer = Buffer.concat([buffer], 2 * (length + chunk.length));
+    length += chunk.copy(buffer, length);
+  }
+  const result = await use(buffer.subarray(0, length));
+  if (spare.length < MOST_SPARE) spare.push(buffer);
+  return result;
+}
+
 interface Question {
   json?: unknown;
   headers?: Readonly<Record<string, string>>;
+  /** For a reply that is not text. */
+  keepsBytes?: boolean;
   timeoutMs: number;
 }
 
 /** A GET, or a POST of `json`. It gives up on a server that is silent for `timeoutMs`, and follows no redirect. */
-export async function ask(url: string, { json, headers: own, timeoutMs }: Question): Promise<Reply> {
+export async function ask(url: string, { json, headers: own, keepsBytes, timeoutMs }: Question): Promise<Reply> {
   const { statusCode, headers, body } = await request(url, {
     dispatcher,
     method: json === undefined ? "GET" : "POST",
@@ -51,14 +70,18 @@ export async function ask(url: string, { json, headers: own, timeoutMs }: Questi
     headersTimeout: timeoutMs,
     bodyTimeout: timeoutMs,
   });
-  const chunks: Buffer[] = [];
-  for await (const chunk of body) chunks.push(chunk as Buffer);
-  let bytes = Buffer.concat(chunks);
-  if (headers["content-encoding"] === "gzip")
-    bytes = await promisify(gunzip)(bytes, { maxOutputLength: MAX_REPLY_BYTES });
-  // A large Latin-1 string is kept outside V8's heap, which spares a dense backfill page faults and 100 MB.
-  const text = bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
-  return { status: statusCode, text, bytes, retryAfterMs: retryAfter(headers["retry-after"]) };
+  return withBytes(body, async (sent) => {
+    const isZipped = headers["content-encoding"] === "gzip";
+    const bytes = isZipped ? await promisify(gunzip)(sent, { maxOutputLength: MAX_REPLY_BYTES }) : sent;
+    // A large Latin-1 string is kept outside V8's heap.
+    const text = bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
+    return {
+      status: statusCode,
+      text,
+      bytes: keepsBytes ? Buffer.from(bytes) : undefined,
+      retryAfterMs: retryAfter(headers["retry-after"]),
+    };
+  });
 }
 
 export const isOversized = (error: unknown): boolean =>

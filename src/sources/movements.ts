@@ -22,12 +22,12 @@ export function transferOf(movement: Movement, isDeposit: boolean, place: Place)
   if (typeof isDeposit !== "boolean") throw new Error("isDeposit must be true or false");
   const token = text("token", movement.token);
   if (!token) throw new Error("the transfer has no token");
-  // A Move coin's type starts with an address and ends in names, whose case matters.
   if (!Number.isInteger(countsAs) || countsAs < 1 || countsAs > 1e6)
     throw new Error("countsAs must be from 1 to 1,000,000");
   const usd = token === MESSAGE ? 0n : amount === 0n ? movement.usd : undefined;
   if (usd !== undefined && (typeof usd !== "bigint" || usd < 0n || usd > MOST_E8))
     throw new Error("usd must be a bigint of hundred-millionths, and at most $10 billion");
+  // A Move coin's type starts with an address and ends in names, whose case matters.
   const spelled = token.startsWith("0x") && !token.includes("::") ? token.toLowerCase() : token;
   return {
     position: place.position,

@@ -23,27 +23,22 @@ export interface Delta {
   last: number;
 }
 
+const NOTHING = { transfers: 0, unpriced: 0, large: 0, amount: 0n, value: 0n };
+const newMap = <K, V>() => new Map<K, V>();
+
 export function deltasOf(rows: readonly Row[]): Delta[] {
+  const deltas: Delta[] = [];
   const hours = new Map<number, Map<number, Delta>>();
   for (const { transfer, tokenId: token, value } of rows) {
     const { time, isDeposit: deposit, position, countsAs } = transfer;
-    const hour = hourOf(time);
-    const delta = ensure(
-      ensure(hours, hour / HOUR, () => new Map<number, Delta>()),
-      2 * token + Number(deposit),
-      () => ({
-        hour,
-        token,
-        deposit,
-        transfers: 0,
-        unpriced: 0,
-        large: 0,
-        amount: 0n,
-        value: 0n,
-        first: position,
-        last: position,
-      }),
-    );
+    const ofHour = ensure(hours, Math.floor(time / HOUR), newMap<number, Delta>);
+    const key = 2 * token + Number(deposit);
+    let delta = ofHour.get(key);
+    if (!delta) {
+      delta = { ...NOTHING, hour: hourOf(time), token, deposit, first: position, last: position };
+      ofHour.set(key, delta);
+      deltas.push(delta);
+    }
     delta.transfers += countsAs;
     delta.amount += transfer.amount;
     if (value === undefined) delta.unpriced += countsAs;
@@ -52,7 +47,7 @@ export function deltasOf(rows: readonly Row[]): Delta[] {
     delta.first = Math.min(delta.first, position);
     delta.last = Math.max(delta.last, position);
   }
-  return [...hours.values()].flatMap((deltas) => [...deltas.values()]);
+  return deltas;
 }
 
 /** Tells readers and the joiner that the stream's rows changed, in these hours or, given none, only in their status. */

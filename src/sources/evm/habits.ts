@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { contains, type Range } from "../../model/ranges.js";
 import { Limit } from "../rpc/limit.js";
 import type { Line } from "../rpc/pool.js";
@@ -8,6 +9,7 @@ import { askWithHeader } from "./proof.js";
 
 const SAMPLE_OFFSETS = [0, 1, 2, 4, 16, 64];
 const PROOFS = 3;
+const GRACE_MS = 1000;
 /** This far past a block whose logs are gone, a sample that shows nothing either way is not trusted. */
 const SUSPECT_BLOCKS = 10_000;
 
@@ -63,6 +65,9 @@ export class Habits {
       if (!Array.isArray(logs)) return this.#saw(0, range.from);
       if (logs.length > 0) return this.#saw(logs.length, range.from);
     }
+    // A chunk that is reading older blocks may be about to show that this is a hole, and no pruning.
+    if (busy.length > 0 && !isSuspect()) await sleep(GRACE_MS);
+    if (range.from >= this.#hasLogsFrom) return;
     this.#lacksLogsAt = Math.max(this.#lacksLogsAt, ...busy);
     if (isSuspect()) {
       throw line.endpoint.refusal(

@@ -44,13 +44,15 @@ export function logsOf(outcome: unknown, range: Range, { endpoint }: Line): Fetc
       throw endpoint.refusal("unknown", "it gave a log that is malformed or outside the range");
     }
     if (raw.removed === true) continue;
-    isOrdered &&= block >= (logs[logs.length - 1]?.block ?? 0);
+    const previous = logs[logs.length - 1];
+    isOrdered &&= block >= (previous?.block ?? 0);
+    // Equal strings are shared, since every object that is kept is one more for the garbage collector to move.
     logs.push({
-      address: address.toLowerCase(),
+      address: address === previous?.address ? previous.address : address.toLowerCase(),
       topics: topics as string[],
       data,
       block,
-      blockHash,
+      blockHash: blockHash === previous?.blockHash ? previous.blockHash : blockHash,
       time: Number(raw.blockTimestamp) || 0,
       txHash,
       txIndex: Number(raw.transactionIndex) || 0,

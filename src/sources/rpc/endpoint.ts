@@ -110,7 +110,7 @@ export class Endpoint {
     const timeoutMs = Math.min(MOST_TIMEOUT_MS, Math.max(LEAST_TIMEOUT_MS, 4 * this.#slowestMs) * 1.5 ** failures);
     try {
       const { headers, prepare } = this.dialect;
-      const reply = await ask(url, { json, headers, timeoutMs });
+      const reply = await ask(url, { json, headers, timeoutMs, keepsBytes: isPlain(first) && first.as === "bytes" });
       return prepare ? { ...reply, text: prepare(reply.text) } : reply;
     } catch (error) {
       if (isOversized(error)) throw this.refusal("results", "the reply is too large");
