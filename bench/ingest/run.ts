@@ -62,9 +62,8 @@ async function year({ product, sql, backfill }: Rig): Promise<void> {
   say("a year", await backfill("celer"));
   say("aggregate a year", `${(await timed(() => product.run("aggregate"))).toFixed(1)} s`);
   await sql`
-    update bridges.transfer_rows set usd_e8 = null; delete from bridges.prices;
-    update bridges.hourly_volumes set usd = 0, large = 0, unpriced = transfers`.simple();
-  await sql`vacuum analyze`;
+    update bridges.prices set price = 2 * price`;
+  await sql`analyze`;
   const seconds = await timed(async () => {
     await sql`insert into bridges.awaited_prices select distinct stream_id, token_id, period, now() from bridges.hourly_volumes`;
     while ((await sql`select from bridges.awaited_prices limit 1`).length > 0) await sleep(100);

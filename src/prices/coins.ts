@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { ensure, slices } from "../model/collections.js";
 import { Fault } from "../model/fault.js";
-import { HOUR } from "../model/time.js";
+import { dayOf, HOUR } from "../model/time.js";
 import { batched } from "../runtime/async.js";
 import { ask, jsonOf } from "../runtime/http.js";
 import { explain, guardUrl } from "../runtime/secrets.js";
@@ -98,9 +98,10 @@ export class Coins {
     this.#lanes--;
   }
 
-  /** As many questions as fit one URL, newest first, so that the head never waits for a backfill. */
+  /** As many questions as fit one URL, the newest day first, so that the head never waits for a backfill. */
   #takeRequest(): Question[] {
-    this.#queue.sort((a, b) => b.time - a.time);
+    // A key's hours stay together, since the key is most of a question's length.
+    this.#queue.sort((a, b) => dayOf(b.time) - dayOf(a.time) || Number(a.key > b.key) - Number(a.key < b.key));
     const keys = new Set<string>();
     let length = 0;
     const count = this.#queue.findIndex(({ key }) => {

@@ -1,4 +1,4 @@
-import { ensure } from "../model/collections.js";
+import { ensure, groupBy, unique } from "../model/collections.js";
 import { DAY, dayOf, hoursOfDay, now } from "../model/time.js";
 import type { Price } from "../model/value.js";
 import type { Database } from "../store/database.js";
@@ -17,11 +17,20 @@ export type PriceList = Map<number, Map<number, Price>>;
 /** About what one request holds. */
 const SPARE_HOURS = 500;
 
-/** A backfill that needs some hours of a past day will soon need the rest, and they cost no further request. */
+/**
+ * A backfill that needs some hours of a past day will soon need the rest. They are asked for at once if they
+ * fit the same request, and for a token that moves hour after hour, whose key takes the room of six hours.
+ */
 function withWholeDays(missing: TokenHour[]): TokenHour[] {
-  const days = new Map(missing.map(({ token, hour }) => [`${token.id} ${dayOf(hour)}`, { token, day: dayOf(hour) }]));
-  if (days.size * 24 > SPARE_HOURS || missing.some(({ hour }) => hour > now() - 2 * DAY)) return missing;
-  return [...days.values()].flatMap(({ token, day }) => hoursOfDay(day).map((hour) => ({ token, hour })));
+  const hours = unique(missing.map(({ hour }) => hour));
+  if (hours.some((hour) => hour > now() - 2 * DAY)) return missing;
+  const days = [...groupBy(missing, ({ token, hour }) => `${token.id} ${dayOf(hour)}`).values()];
+  const isWorthIt = (needs: TokenHour[]) =>
+    days.length * 24 <= SPARE_HOURS || (hours.length < 24 && 2 * needs.length > hours.length);
+  return days.flatMap((needs) => {
+    const [{ token, hour }] = needs as [TokenHour];
+    return isWorthIt(needs) ? hoursOfDay(dayOf(hour)).map((each) => ({ token, hour: each })) : needs;
+  });
 }
 
 /** Prices from PostgreSQL where they are cached, else from the coins API. */

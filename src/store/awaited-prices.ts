@@ -36,7 +36,7 @@ export const streamsAwaitingPrices = (
     select id, bridge, chain from bridges.streams
     where id in (select stream_id from bridges.awaited_prices where ${waiting(sql, provisional)})`;
 
-const HOURS_AT_ONCE = 48;
+const HOURS_AT_ONCE = 120;
 
 /** The newest awaited hours before `before`. */
 export async function awaitedHours(
