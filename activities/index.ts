@@ -29,7 +29,7 @@ export function createActivities(services: Services) {
 
     isPaused: (stream: StreamKey) => guarded(services, undefined, async () => (await loadStream(sql, stream)).isPaused),
     setPause: (stream: StreamKey, pause?: Pause) =>
-      guarded(services, undefined, async () => void (await setPause(sql, [stream], pause))),
+      guarded(services, undefined, async () => (await setPause(sql, [stream], pause)).length),
 
     rollUpHour: () => guarded(services, undefined, ({ signal }) => rollUpHour(services, signal)),
     rollUpDays: () => guarded(services, undefined, ({ signal }) => rollUpDays(services, signal)),

@@ -99,7 +99,7 @@ export class Supervisor {
       );
     }
     const error = status.lastError && `\`${status.lastError.replaceAll("`", "'")}\``;
-    const lines = Object.entries({
+    const lines = Object.entries<string | number | undefined>({
       State: state,
       ...details(),
       "Last error": error ?? "none",

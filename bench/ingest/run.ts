@@ -27,7 +27,7 @@ async function medianMs(work: () => Promise<unknown>): Promise<string> {
 
 /** Fetches and parses the same logs, and copies the same rows, ready encoded, into the same table. Nothing else. */
 async function floor({ sql, chainUrl }: Rig): Promise<string> {
-  const chunks = [];
+  const chunks: { from: number; body: Buffer }[] = [];
   for (let from = FIRST_BLOCK; from < FIRST_BLOCK + DENSE.blocks; from += FLOOR_CHUNK) {
     const rows = `select ${COPIED_COLUMNS} from bridges.transfer_rows where position between ${from} and ${from + FLOOR_CHUNK - 1}`;
     chunks.push({ from, body: await buffer(await sql.unsafe(`copy (${rows}) to stdout (format binary)`).readable()) });

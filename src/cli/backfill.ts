@@ -80,7 +80,10 @@ export default async function backfill(typed: string[], options: Options): Promi
   const interrupted = stopSignal().then(() => INTERRUPTED);
   const runs = await Promise.all(orders.map(async (order) => ({ order, handle: await control.backfill(order) })));
   const progress = options.detach ? undefined : new Progress();
-  const started = async () => void (runs[0] && (await askStatus(client, runs[0].handle)));
+  const started = async () => {
+    if (runs[0]) await askStatus(client, runs[0].handle);
+    return 0;
+  };
   const code = await Promise.race([progress ? watchBackfills(client, runs, progress) : started(), interrupted]).finally(
     () => progress?.stop(),
   );
@@ -88,5 +91,5 @@ export default async function backfill(typed: string[], options: Options): Promi
     const command = commandFor(names, first, isOneChain);
     console.log(`The backfill goes on in the worker.\n  To watch it:  ${command}\n  To cancel it: ${command} --cancel`);
   }
-  return code ?? 0;
+  return code;
 }

@@ -3,10 +3,10 @@ import { unique } from "../model/collections.js";
 import { spellPositions, spellStream, subjectOf } from "../model/stream.js";
 import { DAY, isoOf, now, spellDuration } from "../model/time.js";
 import { loadRegistry } from "../registry/registry.js";
+import { narrowed } from "../registry/selection.js";
 import { blindSpotOf } from "../sources/evm/explorer.js";
 import { type StreamStatus, streamStatuses } from "../store/status.js";
 import { loadSettings, openDatabase } from "./context.js";
-import { selected } from "./filter.js";
 import { printJson, table } from "./output.js";
 
 const GAPS_SHOWN = 3;
@@ -48,19 +48,9 @@ function notesOn({
   return notes;
 }
 
-export default async function status(
-  names: string[],
-  { chain, json }: { chain?: string; json?: boolean },
-): Promise<void> {
-  const settings = loadSettings();
-  const { bridges } = await loadRegistry(settings);
-  const statuses = (await selected(await streamStatuses(await openDatabase(settings)), names, chain)).map((stream) => {
-    const [bridge, where] = [bridges.find(({ name }) => name === stream.bridge), findChain(stream.chain)];
-    return { ...stream, blindSpot: (bridge && where && blindSpotOf(bridge, where, settings)) ?? null };
-  });
-  if (json) return printJson(statuses);
+function reportOn(statuses: readonly (StreamStatus & { blindSpot: string | null })[]): string {
   if (statuses.length === 0)
-    return console.log("No stream has run yet. Start one with `bridgeflow follow` or `bridgeflow backfill`.");
+    return "No stream has run yet. Start one with `bridgeflow follow` or `bridgeflow backfill`.";
   const titles = ["BRIDGE", "CHAIN", "STATE", "CURSOR", "LAG", "AGE", "GAPS", "TRANSFERS", "UNPRICED", "QUARANTINED"];
   const rows = statuses.map((s) => {
     const age = s.lagSeconds === null ? null : spellDuration(s.lagSeconds);
@@ -80,5 +70,20 @@ export default async function status(
   const notes = unique(
     statuses.flatMap((each) => [...errorOf(each), ...notesOn(each).map((note) => `${spellStream(each)}: ${note}`)]),
   );
-  console.log([table(titles, rows), ...(notes.length > 0 ? ["", ...notes] : [])].join("\n"));
+  return [table(titles, rows), ...(notes.length > 0 ? ["", ...notes] : [])].join("\n");
+}
+
+export default async function status(
+  names: string[],
+  { chain, json }: { chain?: string; json?: boolean },
+): Promise<void> {
+  const settings = loadSettings();
+  const registry = await loadRegistry(settings);
+  const all = await streamStatuses(await openDatabase(settings));
+  const statuses = narrowed(registry, all, names, chain).map((stream) => {
+    const [bridge, where] = [registry.bridges.find(({ name }) => name === stream.bridge), findChain(stream.chain)];
+    return { ...stream, blindSpot: (bridge && where && blindSpotOf(bridge, where, settings)) ?? null };
+  });
+  if (json) printJson(statuses);
+  else console.log(reportOn(statuses));
 }

@@ -6,9 +6,9 @@ import { spellPositions, spellStream } from "../model/stream.js";
 import { counted } from "../model/text.js";
 import { DAY, isoOf } from "../model/time.js";
 import { loadRegistry } from "../registry/registry.js";
+import { narrowed } from "../registry/selection.js";
 import { streamStatuses } from "../store/status.js";
 import { loadSettings, openDatabase } from "./context.js";
-import { selected } from "./filter.js";
 import { printJson } from "./output.js";
 
 interface Options {
@@ -45,12 +45,13 @@ export default async function verify(
 ): Promise<number> {
   if (fromBlock > toBlock) throw new InputError("--from-block is after --to-block. Swap them.");
   const settings = loadSettings();
-  const statuses = await selected(await streamStatuses(await openDatabase(settings)), names, chain);
+  const registry = await loadRegistry(settings);
+  const statuses = narrowed(registry, await streamStatuses(await openDatabase(settings)), names, chain);
   // The first endpoint goes last, so that the samples are a second opinion wherever there is one.
   const endpoints = Object.entries(settings.endpoints).map(
     ([name, urls = []]) => [name, [...urls.slice(1), ...urls.slice(0, 1)]] as const,
   );
-  const services = createServices({ ...settings, endpoints: Object.fromEntries(endpoints) }, await loadRegistry(), {
+  const services = createServices({ ...settings, endpoints: Object.fromEntries(endpoints) }, registry, {
     sharesPages: false,
   });
 

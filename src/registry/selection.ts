@@ -1,7 +1,7 @@
 import type { Bridge } from "../kit/bridge.js";
 import { unique } from "../model/collections.js";
 import { InputError } from "../model/fault.js";
-import type { StreamKey } from "../model/stream.js";
+import { spellStream, type StreamKey } from "../model/stream.js";
 import type { Registry } from "./registry.js";
 
 /** Bridges as a person typed them: `a b` or `a,b`, in any case. */
@@ -25,4 +25,16 @@ export function selectStreams(registry: Registry, names: readonly string[], type
     if (only && named.length > 0 && chains.length === 0) throw notOn(bridge, only);
     return chains.map((chain) => ({ bridge: bridge.name, chain }));
   });
+}
+
+/** Those of `streams` that the named bridges and the chain select. With neither, all, also those of unknown bridges. */
+export function narrowed<T extends StreamKey>(
+  registry: Registry,
+  streams: T[],
+  names: readonly string[],
+  chain?: string,
+): T[] {
+  if (names.length === 0 && chain === undefined) return streams;
+  const wanted = new Set(selectStreams(registry, names, chain).map(spellStream));
+  return streams.filter((stream) => wanted.has(spellStream(stream)));
 }

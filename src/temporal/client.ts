@@ -47,7 +47,7 @@ export async function hasSearchAttributes(client: Client): Promise<boolean> {
 export async function registerSearchAttributes(client: Client): Promise<void> {
   if (await hasSearchAttributes(client)) return;
   const { namespace } = client.options;
-  const { operatorService } = client.connection as Connection;
+  const { operatorService } = client.connection;
   try {
     const { customAttributes } = await operatorService.listSearchAttributes({ namespace });
     const missing = SEARCH_ATTRIBUTES.filter((name) => !(name in customAttributes));

@@ -61,9 +61,10 @@ export class Habits {
       const { outcomes } = await askWithHeader(block, [logsCall({}, { from: block, to: block })], line);
       const [logs] = outcomes;
       if (logs instanceof Refusal && ["pruned", "rate", "behind"].includes(logs.reason)) throw logs;
-      // An endpoint that wants an address in every filter cannot be checked.
-      if (!Array.isArray(logs)) return this.#saw(0, range.from);
-      if (logs.length > 0) return this.#saw(logs.length, range.from);
+      if (Array.isArray(logs) && logs.length === 0) continue;
+      // It has the logs, or it wants an address in every filter and cannot be checked.
+      this.#saw(Array.isArray(logs) ? logs.length : 0, range.from);
+      return;
     }
     // A chunk that is reading older blocks may be about to show that this is a hole, and no pruning.
     if (busy.length > 0 && !isSuspect()) await sleep(GRACE_MS);
