@@ -28,7 +28,7 @@ test("a .env saved on Windows is read, and a pause needs nothing but PostgreSQL"
     const { url } = await freshDatabase();
     writeFileSync(
       join(product.folder, ".env"),
-      `\ufeffDB_URL = "${url}"\r\n# Temporal\r\nTEMPORAL_ADDRESS=127.0.0.1:9\r\n`,
+      `\ufeffTEMPORAL_ADDRESS=127.0.0.1:9\r\n# PostgreSQL\r\n  \r\nDB_URL = "${url}"\r\n`,
     );
     expect(await product.run("pause", " Celer ", "--chain", "Gnosis", "--reason", "odd\nnumbers")).toContain(
       "Paused celer on xdai.",
