@@ -109,7 +109,8 @@ export async function cover(
       newest_time = greatest(newest_time, to_timestamp(${last?.time ?? null})),
       oldest_time = least(oldest_time, to_timestamp(${last?.time ?? null})),
       advanced_at = now(),
-      failing_since = null
+      -- New blocks do not end a failure to read older ones again.
+      failing_since = case when following and (covered - settled - ${read}) @> error_position then failing_since end
     where id = ${stream.id} and (
       not ${ifUntouched}::boolean
       or epoch = ${stream.epoch} and not seen && ${read} and (paused_at is null or ${evenIfPaused}::boolean)

@@ -4,7 +4,7 @@ import { listen } from "../../src/local/generated/world.js";
 import { log } from "../../src/runtime/log.js";
 import { readSettings } from "../../src/runtime/settings.js";
 import { setFollowing } from "../../src/store/control.js";
-import { ensureStreams, reportFailure } from "../../src/store/streams.js";
+import { cover, ensureStreams, loadStream, reportFailure } from "../../src/store/streams.js";
 import { freshDatabase } from "../support/database.js";
 
 const STREAM = { bridge: "celer", chain: "ethereum" };
@@ -85,4 +85,18 @@ test("a stall, an old head, quarantined events and missing prices are each told"
       values (1, 5, now(), '\\x0001', 0, 0, '{}', 'no')`;
     const titles = (await heard()).match(/(?<=\*\*)[A-Z][\w ]+/g).sort();
     expect(titles).toEqual(["Missing prices", "Old head", "Quarantined events", "Stalled"]);
+  }));
+
+test("a follower that reads new blocks but cannot settle older ones stays failing", () =>
+  withDiscord(async ({ sql, heard }) => {
+    const read = async (from, to, finalized) =>
+      cover(sql, await loadStream(sql, STREAM), { range: { from, to }, finalized });
+    await setFollowing(sql, [STREAM], true);
+    await read(100, 200, 99);
+    await fail(sql, [STREAM]);
+    await age(sql);
+    await read(201, 210, 150);
+    expect(await heard()).toContain("**Failing**");
+    await read(100, 150, 150);
+    expect(await heard()).toContain("**Recovered**");
   }));
