@@ -39,7 +39,7 @@ test("a node that lags behind a load balancer costs no transfer", async () => {
 });
 
 test("transfers that share the all-zero transaction hash are all kept, also when read again", async () => {
-  const { read, truth, expectExact } = await ingestRig({ zeroTxHashes: true });
+  const { read, truth, expectExact } = await ingestRig({ zeroTxHashes: true, logIndexes: "repeating" });
   await read();
   await read({ isRepair: true });
   await expectExact(truth().map((each) => (hasZeroHash(each.txHash) ? { ...each, txHash: ZERO_HASH } : each)));

@@ -1,4 +1,5 @@
 import { AbiCoder, getBytes, hexlify, keccak256 } from "ethers";
+import { LRUCache } from "lru-cache";
 import { assetAt } from "./assets.js";
 import { type Emitted, encodeWord, type Leg, logsOf } from "./bridges.js";
 import type { GeneratedChain } from "./chain.js";
@@ -19,10 +20,16 @@ export interface RpcLog {
 export const quantity = (value: number): string => `0x${value.toString(16)}`;
 const topicsOf = ({ topics }: Emitted) => topics.map((topic) => `0x${encodeWord(topic)}`);
 
+/** The same few contracts, topics and users recur, and hashing them is most of what a header costs. */
+const hashes = new LRUCache<string, DataView>({
+  max: 20_000,
+  memoMethod: (item) => new DataView(getBytes(keccak256(item)).buffer),
+});
+
 function bloomOf(logs: Emitted[]): string {
   const bloom = new Uint8Array(256);
   for (const item of new Set(logs.flatMap((log) => [log.address, ...topicsOf(log)]))) {
-    const hash = new DataView(getBytes(keccak256(item)).buffer);
+    const hash = hashes.memo(item);
     for (const offset of [0, 2, 4]) {
       const bit = hash.getUint16(offset) % 2048;
       const byte = 255 - (bit >> 3);

@@ -42,6 +42,8 @@ interface Draft extends Page {
 /** Below this, a reply is not worth a receipt call for every transaction of its block. */
 const LEAST_PLAUSIBLE_CAP = 8;
 
+const contentOf = ({ txIndex, address, topics, data }: FetchedLog) => [txIndex, address, ...topics, data].join();
+
 /** Asks for logs, and returns only what can be trusted to be whole. */
 export class Pages {
   readonly #habits = new Map<Endpoint, Habits>();
@@ -121,6 +123,9 @@ export class Pages {
         (await blockLogs(this.pool, block, errand)) ??
         (isWorthIt ? await blockLogsByTransaction(this.pool, block, errand) : []);
       const admitted = all.filter((log) => query.filters.some((filter) => admits(filter, log)));
+      // Where a log's hash is not its receipt's, the log's stands: another read may need no receipts, and must agree.
+      const txHashes = new Map(given.map((log) => [contentOf(log), log.txHash]));
+      for (const log of admitted) log.txHash = txHashes.get(contentOf(log)) ?? log.txHash;
       // Receipts can lack a chain's system logs, so they only ever add.
       return admitted.length > distinct.length ? admitted : distinct;
     };
