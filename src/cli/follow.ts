@@ -30,7 +30,11 @@ export default async function follow(names: string[], options: Options): Promise
     ({ bridge, chain }) =>
       !registry.bridge(bridge).retired && (options.chain !== undefined || !registry.chain(chain).shutDown),
   );
-  const streams = active.filter(({ bridge }) => {
+  const streams = active.filter(({ bridge, chain }) => {
+    if (options.all && options.fromBlock !== undefined && unitOf(registry.bridge(bridge), chain) === "second") {
+      console.log(`Left out ${bridge}, which is read from an API and has no blocks. Give it a time with --from.`);
+      return false;
+    }
     const unset = unsetFor(registry.bridge(bridge), settings).join(" and ");
     if (unset && !options.all) throw new InputError(`${bridge} needs ${unset}. Set it here and for the worker.`);
     if (unset) console.log(`Left out ${bridge}, which needs ${unset}.`);

@@ -48,3 +48,10 @@ test("with no worker, a backfill warns and then gives up", () =>
     expect(await backfill.exited).toBe(1);
     expect(backfill.output).toMatch(/No worker answers yet[^]*No worker answered in 30 s/);
   }));
+
+test("following all from a block leaves out the bridges that have no blocks", () =>
+  withProduct("All from a block", async (product) => {
+    const command = product.start("follow", "--all", "--chain", "ethereum", "--from-block", 1);
+    await command.exited;
+    expect(command.output).toMatch(/Left out relay, which is read from an API[^]*DB_URL is not set/);
+  }));
