@@ -2,7 +2,7 @@
 import { useApi } from "../api.js";
 import { count } from "../format.js";
 import { Card, Loaded } from "../parts/frames.js";
-import { Ago, BridgeLink, ChainLink, TokenSymbol } from "../parts/names.js";
+import { Ago, ChainLink, StreamCell, TokenSymbol } from "../parts/names.js";
 import { Table } from "../parts/table.js";
 import { Transfers } from "../parts/transfers.js";
 import { totalOf } from "../parts/volumes.js";
@@ -30,16 +30,7 @@ export function Quarantine() {
             columns={[
               {
                 title: "Stream",
-                cell: ({ bridge, chain }) => (
-                  <>
-                    <b>
-                      <BridgeLink name={bridge} />
-                    </b>
-                    <small>
-                      <ChainLink name={chain} />
-                    </small>
-                  </>
-                ),
+                cell: ({ bridge, chain }) => <StreamCell bridge={bridge} chain={chain} />,
               },
               {
                 title: "Block",

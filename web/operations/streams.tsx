@@ -7,7 +7,7 @@ import { isoOf } from "../../src/model/time.js";
 import { adminToken, change, useApi, withQuery } from "../api.js";
 import { count, duration, utc } from "../format.js";
 import { Badge, Card, inWords, Loaded, Tabs } from "../parts/frames.js";
-import { Ago, BridgeLink, ChainLink, TemporalLink, useInstallation } from "../parts/names.js";
+import { Ago, StreamCell, TemporalLink, useInstallation } from "../parts/names.js";
 import { type Column, Table } from "../parts/table.js";
 import { linkTo, linkWith, place, replace } from "../place.js";
 import type { List, Span, Stream, StreamKey } from "../shapes.js";
@@ -78,16 +78,7 @@ function Controls({ stream: { bridge, chain, state } }: { stream: Stream }) {
 const COLUMNS: Column<Stream>[] = [
   {
     title: "Stream",
-    cell: ({ bridge, chain }) => (
-      <>
-        <b>
-          <BridgeLink name={bridge} />
-        </b>
-        <small>
-          <ChainLink name={chain} />
-        </small>
-      </>
-    ),
+    cell: ({ bridge, chain }) => <StreamCell bridge={bridge} chain={chain} />,
   },
   { title: "State", cell: ({ state }) => <Badge state={state} /> },
   {

@@ -74,3 +74,14 @@ export function TemporalLink({ id, children = "Temporal" }: { id?: string; child
     </a>
   );
 }
+
+export const StreamCell = ({ bridge, chain }: { bridge: string; chain: string }) => (
+  <>
+    <b>
+      <BridgeLink name={bridge} />
+    </b>
+    <small>
+      <ChainLink name={chain} />
+    </small>
+  </>
+);
