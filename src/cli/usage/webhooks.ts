@@ -1,6 +1,7 @@
 import type { Command } from "commander";
-import { count, time } from "./arguments.js";
-import type { commands } from "./webhooks.js";
+import { count, time } from "../arguments.js";
+import type { commands } from "../webhooks.js";
+import { run } from "./common.js";
 
 type Name = keyof typeof commands;
 
@@ -17,14 +18,15 @@ const withFilters = (command: Command) =>
     .option("--address <addresses>", "only these senders or recipients", joined)
     .option("--min-usd <dollars>", "only transfers that are worth at least this");
 
-export function addWebhookCommands(program: Command, action: (name: Name) => () => Promise<void>): void {
+export function addWebhookCommands(program: Command): void {
+  program.commandsGroup("Subscribers:");
   const webhooks = program.command("webhooks").description("manage the URLs that are sent events");
   const add = (name: Name, argument: string, description: string) =>
     webhooks
       .command(`${name} ${argument}`.trim())
       .description(description)
       .option("--json", "print JSON")
-      .action(action(name));
+      .action(run(async () => ({ default: (await import("../webhooks.js")).commands[name] })));
 
   withFilters(add("create", "<url>", "subscribe a URL to the events from now on, and print its secret"));
   add("list", "", "list all webhooks, also those of wallets");
