@@ -1,4 +1,4 @@
-import type { ChainKey } from "../model/chains.js";
+import type { Chain, ChainKey } from "../model/chains.js";
 import { ensure, unique } from "../model/collections.js";
 import type { Unit } from "../model/stream.js";
 import type { Api } from "./api.js";
@@ -22,7 +22,7 @@ export interface BridgeFacts {
   /** It can be backfilled, but is not followed. */
   retired?: boolean;
   /** Nothing before these blocks is read. */
-  firstBlocks?: { readonly [Chain in ChainKey]?: number };
+  firstBlocks?: { readonly [Key in ChainKey]?: number };
   watches: Watches;
 }
 
@@ -57,6 +57,12 @@ function towards(farChain: ChainKey, watches: readonly Watch[]): Watch[] {
 export const apiOn = ({ watches }: Pick<Bridge, "watches">, chain: string): Api | undefined =>
   watches.filter((watch) => watch.kind === "api").find((watch) => watch.chain === chain)?.api;
 
+const isCosmos = (watch: Watch) => watch.kind === "events" && watch.family === "cosmos";
+
+/** The chain as this bridge reads it: through CometBFT where it watches Cosmos events on an EVM chain. */
+export const asReadBy = ({ watches }: Pick<Bridge, "watches">, chain: Chain): Chain =>
+  chain.cometBft && watches.some((watch) => watch.chain === chain.key && isCosmos(watch)) ? chain.cometBft : chain;
+
 export const unitOf = (bridge: Bridge, chain: string): Unit => (apiOn(bridge, chain) ? "second" : "block");
 
 export function defineBridge(facts: BridgeFacts): Bridge {
@@ -66,6 +72,9 @@ export function defineBridge(facts: BridgeFacts): Bridge {
   const twice = listings.find((listing) => watches.some((other) => other !== listing && other.chain === listing.chain));
   if (twice)
     throw new Error(`${facts.name} reads ${twice.chain} from an API, so another watch there would count twice`);
+  const cosmosChains = new Set(watches.filter(isCosmos).map(({ chain }) => chain));
+  const mixed = watches.find((watch) => cosmosChains.has(watch.chain) && !isCosmos(watch));
+  if (mixed) throw new Error(`${facts.name} watches Cosmos events on ${mixed.chain}, and can watch nothing else there`);
   const slug = facts.slug ?? facts.displayName.toLowerCase().replaceAll(" ", "-");
   return { ...facts, slug, watches, chains: unique(watches.map((watch) => watch.chain)) };
 }

@@ -24,6 +24,10 @@ export interface Chain {
   shutDown?: string;
   finalityDepth: number;
   publicEndpoints: readonly string[];
+  /** Of an EVM chain that is built on the Cosmos SDK: the same chain, as its CometBFT nodes serve it. */
+  cometBft?: Chain;
+  /** What tells a chain's second source from its first, in the name of its setting too. */
+  sourceKey?: string;
 }
 
 const titleOf = (key: string) => key.replaceAll("_", " ").replace(/\b\w/g, (letter) => letter.toUpperCase());
@@ -31,7 +35,7 @@ const titleOf = (key: string) => key.replaceAll("_", " ").replace(/\b\w/g, (lett
 function describe(key: string, family: Family, facts: ChainFacts): Chain {
   const listed = family === "evm" ? providers[key] : undefined;
   const [network, ...cosmosEndpoints] = COSMOS_NETWORKS[key] ?? [];
-  return {
+  const chain: Chain = {
     key,
     family,
     name: labels[key] ?? titleOf(key),
@@ -43,6 +47,9 @@ function describe(key: string, family: Family, facts: ChainFacts): Chain {
     publicEndpoints: facts.chainId === undefined ? (listed?.rpc ?? cosmosEndpoints) : [],
     ...facts,
   };
+  if (family !== "evm" || !network) return chain;
+  const cosmos = { family: "cosmos", sourceKey: `${key}_cometbft`, publicEndpoints: cosmosEndpoints } as const;
+  return { ...chain, cometBft: { ...chain, ...cosmos } };
 }
 
 const known: Chain[] = Object.entries(CHAIN_FACTS).flatMap(([family, members]) =>

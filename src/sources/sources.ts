@@ -1,4 +1,4 @@
-import { apiOn, type Bridge } from "../kit/bridge.js";
+import { apiOn, asReadBy, type Bridge } from "../kit/bridge.js";
 import { type Chain, type Family, findChain } from "../model/chains.js";
 import { ensure } from "../model/collections.js";
 import { Fault } from "../model/fault.js";
@@ -35,6 +35,14 @@ function onFirstUse(load: () => Promise<Source>): Source {
   };
 }
 
+const noSource = (key: string) => new Fault("misconfigured", `bridgeflow has no source for the chain ${key}`);
+
+function chainOf(key: string): Chain {
+  const chain = findChain(key);
+  if (!chain) throw noSource(key);
+  return chain;
+}
+
 /** One source for each chain and each API, so that its streams share what it polls and learns. */
 export class Sources {
   readonly #byChain = new Map<string, Source>();
@@ -53,25 +61,29 @@ export class Sources {
   /** Where a stream's transfers come from: the protocol's API, or else the chain. */
   feeding(bridge: Bridge, chain: string): Source {
     const api = apiOn(bridge, chain);
-    if (!api) return this.of(chain);
+    if (!api) return this.#reading(asReadBy(bridge, chainOf(chain)));
     const { settings, meter } = this;
     const key = `${bridge.name} ${api.name}`;
     return ensure(this.#byApi, key, () => new ApiSource(bridge, api, this.shelfFor(key), { settings, meter }));
   }
 
   /** Asks the token's chain, whatever the source of its transfers. */
-  readonly describe = async (chain: string, token: string): Promise<TokenDetails> => {
-    const family = findChain(chain)?.family;
-    return family === "evm" || (family && FAMILIES[family]) ? this.of(chain).describe(token) : {};
+  readonly describe = async (key: string, token: string): Promise<TokenDetails> => {
+    const chain = findChain(key);
+    if (!chain || (chain.family !== "evm" && !FAMILIES[chain.family])) return {};
+    return this.#reading(chain.cometBft && !token.startsWith("0x") ? chain.cometBft : chain).describe(token);
   };
 
   of(key: string): Source {
-    return ensure(this.#byChain, key, () => {
-      const chain = findChain(key);
-      if (chain?.family === "evm")
+    return this.#reading(chainOf(key));
+  }
+
+  #reading(chain: Chain): Source {
+    return ensure(this.#byChain, chain.sourceKey ?? chain.key, () => {
+      if (chain.family === "evm")
         return new EvmSource(chain, this.endpointsOf(chain), this.meter, this.#explorers.of(chain));
-      const load = chain && FAMILIES[chain.family];
-      if (!load) throw new Fault("misconfigured", `bridgeflow has no source for the chain ${key}`);
+      const load = FAMILIES[chain.family];
+      if (!load) throw noSource(chain.key);
       return onFirstUse(() => load(this.setupOf(chain)));
     });
   }
@@ -80,7 +92,9 @@ export class Sources {
     return { chain, endpoints: this.endpointsOf(chain), settings: this.settings, meter: this.meter, sql: this.sql };
   }
 
-  endpointsOf(chain: Chain): readonly string[] {
-    return this.settings.endpoints[rpcSetting(chain.key)] ?? chain.publicEndpoints;
+  /** Once `<CHAIN>_RPC` is set, no public endpoint is contacted for that chain, by either of its sources. */
+  endpointsOf({ key, sourceKey = key, publicEndpoints }: Chain): readonly string[] {
+    const { endpoints } = this.settings;
+    return endpoints[rpcSetting(sourceKey)] ?? (endpoints[rpcSetting(key)] ? [] : publicEndpoints);
   }
 }

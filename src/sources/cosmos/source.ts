@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { z } from "zod";
 import { type Range, sizeOf } from "../../model/ranges.js";
 import type { Mark } from "../../model/stream.js";
+import { rpcSetting } from "../../runtime/settings.js";
 import { checkNetwork, FinalSource, markAt, type Sighting, type Sightings } from "../final-source.js";
 import { accepted, askFor, checked } from "../rpc/checked.js";
 import type { Dialect } from "../rpc/dialect.js";
@@ -68,7 +69,8 @@ export class CosmosSource extends FinalSource {
   constructor({ chain, endpoints, meter }: Setup) {
     super(chain);
     const vet = async (line: Line) => checkNetwork(chain, (await askStatus(line)).node_info.network, line);
-    this.#pool = new Pool(chain, endpoints, meter, vet, DIALECT);
+    const setting = rpcSetting(chain.sourceKey ?? chain.key);
+    this.#pool = new Pool(chain, endpoints, meter, vet, { ...DIALECT, setting });
   }
 
   protected head(): Promise<Mark> {
