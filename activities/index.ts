@@ -5,31 +5,47 @@ import { planFollow, planRange, startBackfill } from "../src/ingest/plans.js";
 import { priceAwaited } from "../src/ingest/pricing.js";
 import { rollUpDays, rollUpHour } from "../src/ingest/rollups.js";
 import type { Services } from "../src/ingest/services.js";
-import type { BackfillOrder, ChunkOrder, FollowOrder, HeadOrder } from "../src/model/orders.js";
+import type {
+  Account,
+  BackfillOrder,
+  BackfillStatus,
+  ChunkOrder,
+  FollowOrder,
+  HeadOrder,
+  Outcome,
+} from "../src/model/orders.js";
+import { type Party, partyOf, streamsOf } from "../src/model/party.js";
 import type { Range } from "../src/model/ranges.js";
 import type { StreamKey } from "../src/model/stream.js";
+import { endBackfill } from "../src/store/backfills.js";
 import { type Pause, setFollowing, setPause } from "../src/store/control.js";
 import { loadStream } from "../src/store/streams.js";
 import { guarded } from "./guard.js";
 
 export function createActivities(services: Services) {
   const { sql, settings } = services;
+  const load = (party: Party) => Promise.all(streamsOf(party).map((key) => loadStream(sql, key)));
   return {
-    planFollow: (order: FollowOrder) => guarded(services, order.stream, () => planFollow(services, order)),
-    followHead: (order: HeadOrder) => guarded(services, order.stream, (run) => followHead(services, order, run)),
+    planFollow: (order: FollowOrder) => guarded(services, partyOf(order.stream), () => planFollow(services, order)),
+    followHead: (order: HeadOrder) =>
+      guarded(services, partyOf(order.stream), (run) => followHead(services, order, run)),
     stopFollowing: (stream: StreamKey) => guarded(services, undefined, () => setFollowing(sql, [stream], false)),
 
-    startBackfill: (order: BackfillOrder) => guarded(services, order.stream, () => startBackfill(services, order)),
-    planRange: (stream: StreamKey, range: Range) => guarded(services, stream, () => planRange(services, stream, range)),
-    readChunk: (order: ChunkOrder) => guarded(services, order.stream, (run) => readChunk(services, order, run)),
-    priceStream: (stream: StreamKey) =>
-      guarded(services, undefined, async ({ signal }) =>
-        priceAwaited(services, await loadStream(sql, stream), { signal }),
-      ),
+    startBackfill: (order: BackfillOrder) => guarded(services, order, () => startBackfill(services, order)),
+    planRange: (party: Party, range: Range, account: Account) =>
+      guarded(services, { ...party, account }, () => planRange(services, party, range)),
+    readChunk: (order: ChunkOrder) => guarded(services, order, (run) => readChunk(services, order, run)),
+    priceStreams: (party: Party) =>
+      guarded(services, undefined, async ({ signal }) => {
+        for (const stream of await load(party)) await priceAwaited(services, stream, { signal });
+      }),
+    endBackfill: (number: number, outcome: Outcome, status: BackfillStatus) =>
+      guarded(services, undefined, () => endBackfill(sql, number, outcome, status)),
 
-    isPaused: (stream: StreamKey) => guarded(services, undefined, async () => (await loadStream(sql, stream)).isPaused),
-    setPause: (stream: StreamKey, pause?: Pause) =>
-      guarded(services, undefined, async () => (await setPause(sql, [stream], pause)).length),
+    isPaused: (party: Party) =>
+      guarded(services, undefined, async () => (await load(party)).every(({ isPaused }) => isPaused)),
+    setPause: (party: Party, pause?: Pause) =>
+      guarded(services, undefined, async () => (await setPause(sql, streamsOf(party), pause)).length),
 
     rollUpHour: () => guarded(services, undefined, ({ signal }) => rollUpHour(services, signal)),
     rollUpDays: () => guarded(services, undefined, ({ signal }) => rollUpDays(services, signal)),

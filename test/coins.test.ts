@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { readChunk } from "../src/ingest/chunk.js";
+import { partyOf } from "../src/model/party.js";
 import { followHead } from "../src/ingest/head.js";
 import { planFollow } from "../src/ingest/plans.js";
 import { createServices } from "../src/ingest/services.js";
@@ -65,12 +66,18 @@ test("blocks read without a key are repaired with one, and keep their coins with
   const { keyed, keyless, pay, coins, logs, explorer } = await installation();
   pay(range.from, 1);
   pay(range.to, 2);
-  await readChunk(keyless, { stream, range, isRepair: false }, run());
+  await readChunk(keyless, { ...partyOf(stream), range, isRepair: false }, run());
   expect([await coins(), await logs(), explorer.queries]).toEqual([[], logsInRange, []]);
   expect(logsInRange).toBeGreaterThan(0);
 
-  expect(await readChunk(keyed, { stream, range, isRepair: true }, run())).toMatchObject({ added: 2, removed: 0 });
-  expect(await readChunk(keyless, { stream, range, isRepair: true }, run())).toMatchObject({ added: 0, removed: 0 });
+  expect(await readChunk(keyed, { ...partyOf(stream), range, isRepair: true }, run())).toMatchObject({
+    added: 2,
+    removed: 0,
+  });
+  expect(await readChunk(keyless, { ...partyOf(stream), range, isRepair: true }, run())).toMatchObject({
+    added: 0,
+    removed: 0,
+  });
   expect([await coins(), await logs()]).toEqual([[1, 2], logsInRange]);
 });
 
@@ -78,13 +85,13 @@ test("blocks that the explorer has not indexed stay uncovered until it has", asy
   const { keyed, pay, coins, covered, explorer } = await installation();
   pay(range.to, 1);
   explorer.indexed = range.to - 100;
-  await expect(readChunk(keyed, { stream, range, isRepair: false }, run())).rejects.toMatchObject({
+  await expect(readChunk(keyed, { ...partyOf(stream), range, isRepair: false }, run())).rejects.toMatchObject({
     kind: "not-there-yet",
   });
   expect(await covered()).toEqual([{ from: range.from, to: range.to - 101 }]);
 
   explorer.indexed = chain.head;
-  await readChunk(keyed, { stream, range, isRepair: false }, run());
+  await readChunk(keyed, { ...partyOf(stream), range, isRepair: false }, run());
   expect([await coins(), await covered()]).toEqual([[1], [range]]);
 });
 

@@ -1,10 +1,19 @@
 import { WorkflowExecutionAlreadyStartedError } from "@temporalio/common";
-import { continueAsNew, startChild } from "@temporalio/workflow";
+import {
+  ApplicationFailure,
+  CancellationScope,
+  continueAsNew,
+  isCancellation,
+  setHandler,
+  startChild,
+} from "@temporalio/workflow";
 import { settleId } from "../src/model/names.js";
-import type { BackfillOrder, BackfillStatus, ChunkDone, Plan } from "../src/model/orders.js";
+import type { Account, BackfillOrder, BackfillStatus, ChunkDone, Outcome, Plan } from "../src/model/orders.js";
+import type { Party } from "../src/model/party.js";
 import { type Range, totalSize, union } from "../src/model/ranges.js";
-import { spellPositions, type StreamKey } from "../src/model/stream.js";
+import { spellPositions } from "../src/model/stream.js";
 import { activities } from "./activities.js";
+import { budgetSignal } from "./messages.js";
 import { settle } from "./settle.js";
 import { Supervisor } from "./supervisor.js";
 import { type Trail, walk } from "./walk.js";
@@ -12,14 +21,18 @@ import { type Trail, walk } from "./walk.js";
 interface Carried {
   status: BackfillStatus;
   trail: Trail;
+  /** The bridges that are on the trail, or were when it began. */
+  walking: string[];
+  /** Those that are not stored and priced yet. */
+  unfinished: string[];
 }
 
 /** The backfill ends once its range is stored. What it read above finality is another workflow's to read again. */
-async function settleLater(stream: StreamKey, range: Range): Promise<void> {
+async function settleLater(party: Party, range: Range, { number }: Account): Promise<void> {
   try {
     await startChild(settle, {
-      workflowId: settleId(stream, range),
-      args: [stream, range],
+      workflowId: settleId(party, range),
+      args: [party, range, { number }],
       parentClosePolicy: "ABANDON",
       cancellationType: "ABANDON",
     });
@@ -28,15 +41,30 @@ async function settleLater(stream: StreamKey, range: Range): Promise<void> {
   }
 }
 
+function outcomeOf(error: unknown): Outcome | undefined {
+  if (isCancellation(error)) return "cancelled";
+  if (error instanceof ApplicationFailure) return error.type === "budget-spent" ? "over-budget" : "failed";
+  return undefined;
+}
+
 /** Reads the gaps in a range's coverage, or with `reindex` all of it, and ends when all is stored and priced. */
 export async function backfill(order: BackfillOrder, carried?: Carried): Promise<BackfillStatus> {
-  const { stream, reindex: isRepair = false } = order;
-  const status = carried?.status ?? { phase: "starting", isPaused: false, added: 0, removed: 0, quarantined: 0 };
-  const trail = carried?.trail ?? { todo: [] };
+  const { chain, account, reindex: isRepair = false } = order;
+  const state = carried ?? {
+    status: { phase: "starting", isPaused: false, added: 0, removed: 0, quarantined: 0 },
+    trail: { todo: [] },
+    walking: order.bridges,
+    unfinished: order.bridges,
+  };
+  const { status, trail } = state;
+  const partyOf = (bridges: string[]) => ({ chain, bridges });
   const supervisor = new Supervisor({
-    stream,
+    party: partyOf(order.bridges),
+    unfinished: () => partyOf(state.unfinished),
     status,
     details: () => ({
+      Number: account.number,
+      Bridges: order.bridges.length > 1 ? order.bridges.join(", ") : undefined,
       Range: status.range && spellPositions(status.range, status.unit),
       [status.unit === "second" ? "Seconds left" : "Blocks left"]: status.left,
       "Transfers added": status.added,
@@ -44,47 +72,86 @@ export async function backfill(order: BackfillOrder, carried?: Carried): Promise
     fatal: ["misconfigured", "history-gone", "key-missing"],
     ignoresPause: isRepair,
   });
+  setHandler(budgetSignal, (budget) => void (account.budget = budget), { description: "Sent by `--max-calls`." });
 
-  function count({ added, removed, quarantined }: ChunkDone): void {
+  function measure(): void {
+    status.left = totalSize(trail.todo);
+    status.next = trail.leftBehind?.from ?? trail.todo[0]?.from;
+  }
+
+  function setOut(bridges: string[], todo: Range[]): void {
+    state.walking = bridges;
+    Object.assign(trail, { todo, leftBehind: undefined });
+    measure();
+  }
+
+  function count({ added, removed, quarantined, error }: ChunkDone): void {
     status.added += added;
     status.removed += removed;
     status.quarantined += quarantined;
-    status.left = totalSize(trail.todo);
+    status.lastError = error ?? status.lastError;
+    measure();
     supervisor.progressed();
   }
 
-  async function begin(): Promise<Plan> {
-    if (status.range) return activities().planRange(stream, status.range);
+  async function begin(): Promise<void> {
     const { range, plan } = await activities().startBackfill(order);
     status.range = range;
     status.unit = plan.unit;
-    return isRepair ? { ...plan, todo: union([range]), uncovered: totalSize(union([range])) } : plan;
+    setOut(order.bridges, isRepair ? union([range]) : plan.todo);
+    if (trail.todo.length === 0) await review(plan, range);
+  }
+
+  /** Once a stream is covered, blocks that became final meanwhile are left to `settle`, or a fast chain would never let go. */
+  async function review({ todo, streams }: Plan, range: Range): Promise<void> {
+    const covered = streams.filter(({ uncovered }) => uncovered === 0);
+    const unpriced = covered.filter(({ isPriced }) => !isPriced).map(({ bridge }) => bridge);
+    const unsettled = covered.filter(({ unsettled }) => unsettled > 0).map(({ bridge }) => bridge);
+    if (unpriced.length > 0) {
+      supervisor.show({ phase: "pricing" });
+      await activities().priceStreams(partyOf(unpriced));
+    }
+    if (unsettled.length > 0) await settleLater(partyOf(unsettled), range, account);
+    state.unfinished = streams.filter(({ uncovered }) => uncovered > 0).map(({ bridge }) => bridge);
+    setOut(state.unfinished, state.unfinished.length > 0 ? todo : []);
+  }
+
+  async function read({ to }: Range): Promise<void> {
+    supervisor.show({ phase: "reading" });
+    try {
+      await walk({ ...partyOf(state.walking), account, isRepair }, trail, count);
+    } catch (error) {
+      // Those that were left behind must not wait for one that is stuck now.
+      if (trail.leftBehind) setOut(state.walking, [{ from: trail.leftBehind.from, to }]);
+      throw error;
+    }
   }
 
   async function round(): Promise<boolean> {
-    if (trail.todo.length === 0) {
-      const isFirst = !status.range;
-      const plan = await begin();
-      // Once all is covered, blocks that became final meanwhile are left to `settle`, or a fast chain would never let go.
-      if (plan.uncovered === 0 && (!isFirst || plan.todo.length === 0)) return finish(plan);
-      trail.todo = plan.todo;
-      status.left = totalSize(plan.todo);
+    const { range } = status;
+    if (!range) await begin();
+    else if (trail.todo.length > 0) await read(range);
+    else if (isRepair && trail.leftBehind) {
+      // Coverage does not show what a repair has missed.
+      setOut(trail.leftBehind.bridges, [{ from: trail.leftBehind.from, to: range.to }]);
+    } else {
+      // A budget that was just enough for the reading must not fail the look at what was read.
+      await review(await activities().planRange(partyOf(state.unfinished), range, { number: account.number }), range);
     }
-    supervisor.show({ phase: "reading" });
-    await walk({ stream, isRepair }, trail, count);
-    return false;
+    return state.unfinished.length === 0;
   }
 
-  async function finish({ unsettled, isPriced }: Plan): Promise<boolean> {
-    status.left = 0;
-    if (!isPriced) {
-      supervisor.show({ phase: "pricing" });
-      await activities().priceStream(stream);
-    }
-    if (unsettled > 0 && status.range) await settleLater(stream, status.range);
-    supervisor.show({ phase: "done", error: undefined });
-    return true;
-  }
-
-  return (await supervisor.run(round)) ? status : continueAsNew<typeof backfill>(order, { status, trail });
+  const end = (outcome: Outcome) =>
+    CancellationScope.nonCancellable(() =>
+      activities({ retry: { maximumInterval: "2s" } }).endBackfill(account.number, outcome, status),
+    );
+  const isDone = await supervisor.run(round).catch(async (error: unknown) => {
+    const outcome = outcomeOf(error);
+    if (outcome) await end(outcome);
+    throw error;
+  });
+  if (!isDone) return continueAsNew<typeof backfill>(order, state);
+  supervisor.show({ phase: "done", error: undefined });
+  await end("done");
+  return status;
 }

@@ -1,6 +1,7 @@
 import { CancellationScope, continueAsNew, isCancellation, setHandler } from "@temporalio/workflow";
 import { HEAD_QUEUE } from "../src/model/names.js";
 import type { FollowOrder, FollowStatus, HeadReport } from "../src/model/orders.js";
+import { partyOf } from "../src/model/party.js";
 import { isoOf } from "../src/model/time.js";
 import { activities } from "./activities.js";
 import { startAtSignal } from "./messages.js";
@@ -16,7 +17,7 @@ export async function follow({ stream, from }: FollowOrder, lastError?: string):
       : `${Math.max(0, status.head - (status.cursor ?? 0))} ${status.unit ?? "block"}s`;
   const shown = (position?: number) => (position && status.unit === "second" ? isoOf(position) : position);
   const supervisor = new Supervisor({
-    stream,
+    party: partyOf(stream),
     status,
     details: () => ({
       Cursor: shown(status.cursor),
@@ -43,7 +44,7 @@ export async function follow({ stream, from }: FollowOrder, lastError?: string):
     if (plan.todo.length > 0) {
       const trail: Trail = { todo: plan.todo };
       supervisor.show({ phase: "catching-up" });
-      await walk({ stream, isRepair: false }, trail, (done) => {
+      await walk({ ...partyOf(stream), isRepair: false }, trail, (done) => {
         status.cursor = (trail.todo[0]?.from ?? done.next) - 1;
         supervisor.progressed();
       });

@@ -13,7 +13,7 @@ import {
 } from "@temporalio/workflow";
 import type { FaultKind } from "../src/model/fault.js";
 import type { RunStatus } from "../src/model/orders.js";
-import { spellStream, type StreamKey } from "../src/model/stream.js";
+import { labelOf, type Party, spellParty } from "../src/model/party.js";
 import { activities } from "./activities.js";
 import { pauseSignal, refreshSignal, resumeSignal, statusQuery } from "./messages.js";
 
@@ -41,7 +41,9 @@ function pauseOf(input: unknown): { by: string; reason?: string } {
 }
 
 interface Duties {
-  stream: StreamKey;
+  party: Party;
+  /** Those of the party that still have work. It waits while all of them are paused. */
+  unfinished?: () => Party;
   status: RunStatus;
   /** Lines for the Temporal UI, by their labels. */
   details: () => Record<string, string | number | undefined>;
@@ -50,7 +52,7 @@ interface Duties {
   ignoresPause?: boolean;
 }
 
-/** What every workflow of a stream does alike: it pauses, outlasts faults, and shows an operator where it stands. */
+/** What every workflow of a party does alike: it pauses, outlasts faults, and shows an operator where it stands. */
 export class Supervisor {
   #hasNews = false;
   #round: CancellationScope | undefined;
@@ -60,19 +62,19 @@ export class Supervisor {
   #hasProgressed = false;
 
   constructor(private readonly duties: Duties) {
-    const { stream, status } = duties;
+    const { party, status } = duties;
     // One at a time, so that they reach PostgreSQL in the order in which they were sent.
     const command = async (pause?: ReturnType<typeof pauseOf>) => {
       const summary = pause ? "pause" : "resume";
       await (this.#commands = this.#commands.then(() =>
-        activities({ summary, retry: { maximumInterval: "2s" } }).setPause(stream, pause),
+        activities({ summary, retry: { maximumInterval: "2s" } }).setPause(party, pause),
       ));
       this.#checkPause();
     };
     setHandler(pauseSignal, (input) => command(pauseOf(input)), {
-      description: `Pause ${spellStream(stream)}. Input: a reason.`,
+      description: `Pause ${spellParty(party)}. Input: a reason.`,
     });
-    setHandler(resumeSignal, () => command(), { description: `Resume ${spellStream(stream)}.` });
+    setHandler(resumeSignal, () => command(), { description: `Resume ${spellParty(party)}.` });
     setHandler(refreshSignal, () => this.#checkPause(), { description: "Read the pause from PostgreSQL again." });
     setHandler(statusQuery, () => status, { description: "Where the run stands, and its last error." });
   }
@@ -89,11 +91,11 @@ export class Supervisor {
   }
 
   show(changes: Partial<RunStatus> = {}): void {
-    const { stream, status, details } = this.duties;
+    const { party, status, details } = this.duties;
     Object.assign(status, changes);
     const state = status.isPaused ? "paused" : status.error ? "failing" : status.phase;
     if (state !== this.#state) {
-      const values = { Bridge: stream.bridge, Chain: stream.chain, State: (this.#state = state) };
+      const values = { Bridge: labelOf(party), Chain: party.chain, State: (this.#state = state) };
       upsertSearchAttributes(
         Object.entries(values).map(([name, value]) => ({ key: { name, type: "KEYWORD" as const }, value })),
       );
@@ -127,14 +129,14 @@ export class Supervisor {
   }
 
   async #try(round: () => Promise<boolean>): Promise<boolean> {
-    const { stream, status, fatal = [] } = this.duties;
+    const { party, unfinished = () => party, status, fatal = [] } = this.duties;
     const hadNews = this.#hasNews;
     this.#hasNews = false;
     this.#round = new CancellationScope();
     try {
       return await this.#round.run(async () => {
         if (status.isPaused || hadNews) {
-          this.show({ isPaused: !this.duties.ignoresPause && (await activities().isPaused(stream)) });
+          this.show({ isPaused: !this.duties.ignoresPause && (await activities().isPaused(unfinished())) });
         }
         if (!status.isPaused) return round();
         // A resume that was sent to another of the stream's workflows is noticed within this time.
@@ -145,6 +147,7 @@ export class Supervisor {
       if (isCancellation(error) && !CancellationScope.current().consideredCancelled) return false;
       if (!(error instanceof ActivityFailure) || isCancellation(error)) throw error;
       const [kind, message] = [faultOf(error), rootCause(error)];
+      if (kind === "budget-spent") throw ApplicationFailure.nonRetryable(message, kind);
       if (kind === "paused") this.show({ isPaused: true });
       else {
         this.show({ error: message, lastError: `${kind}: ${message ?? ""}` });

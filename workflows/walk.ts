@@ -1,4 +1,5 @@
-import { workflowInfo } from "@temporalio/workflow";
+import { sleep, workflowInfo } from "@temporalio/workflow";
+import { unique } from "../src/model/collections.js";
 import type { ChunkDone, ChunkOrder } from "../src/model/orders.js";
 import { gaps, type Range, spellRange, totalSize, union } from "../src/model/ranges.js";
 import { activities } from "./activities.js";
@@ -12,11 +13,16 @@ const FIRST_CHUNK = 500;
 export interface Trail {
   todo: Range[];
   pace?: number;
+  /** The bridges that the others went on without, and a position before which none of them missed anything. */
+  leftBehind?: { bridges: string[]; from: number };
 }
+
+const onTrail = (bridges: readonly string[], { leftBehind }: Trail): string[] =>
+  bridges.filter((bridge) => !leftBehind?.bridges.includes(bridge));
 
 /** Reads the trail's ranges, one activity a chunk and several in flight. It stops early when the history is long. */
 export async function walk(
-  order: Pick<ChunkOrder, "stream" | "isRepair">,
+  order: Omit<ChunkOrder, "range" | "pace">,
   trail: Trail,
   onChunk: (done: ChunkDone) => void,
 ): Promise<void> {
@@ -26,7 +32,12 @@ export async function walk(
 
   async function read(range: Range): Promise<void> {
     try {
-      const done = await activities({ summary: spellRange(range) }).readChunk({ ...order, range, pace: trail.pace });
+      const chunk = { ...order, bridges: onTrail(order.bridges, trail), range, pace: trail.pace };
+      const done = await activities({ summary: spellRange(range) }).readChunk(chunk);
+      if (done.leftBehind.length > 0) {
+        const { bridges = [], from = trail.todo[0]?.from ?? range.from } = trail.leftBehind ?? {};
+        trail.leftBehind = { bridges: unique([...bridges, ...done.leftBehind]), from };
+      }
       trail.todo = trail.todo.flatMap((left) => gaps(left, [{ from: range.from, to: done.next - 1 }]));
       trail.pace = done.pace;
       onChunk(done);
@@ -37,10 +48,11 @@ export async function walk(
   }
 
   for (;;) {
-    const free = untaken();
+    const free = onTrail(order.bridges, trail).length > 0 ? untaken() : [];
     const [next] = free;
     const { pace } = trail;
-    const hasRoom = inFlight.size < CHUNKS_IN_FLIGHT;
+    // Chunks that ran side by side from the start could spend a small budget before any of them stored a block.
+    const hasRoom = inFlight.size < (pace === undefined && order.account?.budget ? 1 : CHUNKS_IN_FLIGHT);
     if (next && hasRoom && failures.length === 0 && !workflowInfo().continueAsNewSuggested) {
       // Chunks shrink towards the end, so that the last ones finish together.
       const share = Math.ceil(totalSize(free) / CHUNKS_IN_FLIGHT);
@@ -52,4 +64,8 @@ export async function walk(
     else break;
   }
   if (failures.length > 0) throw failures[0];
+  if (onTrail(order.bridges, trail).length > 0) return;
+  // Chunks side by side have each lost another bridge. None of them threw, so nothing else waits before the next try.
+  trail.todo = [];
+  await sleep("8s");
 }

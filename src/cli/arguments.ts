@@ -1,6 +1,5 @@
 import { InvalidArgumentError } from "commander";
-import { InputError, messageOf } from "../model/fault.js";
-import type { Bound } from "../model/stream.js";
+import { messageOf } from "../model/fault.js";
 import { parseTime } from "../runtime/times.js";
 
 /** Plain, in groups of three as explorers show them, or in hex as nodes do. */
@@ -23,9 +22,11 @@ export function time(typed: string): number {
   }
 }
 
-/** One end of a range, from its pair of options. */
-export function boundOf(end: "from" | "to", time: number | undefined, block: number | undefined): Bound | undefined {
-  if (time !== undefined && block !== undefined) throw new InputError(`Give --${end} or --${end}-block, not both.`);
-  if (block !== undefined) return { block };
-  return time === undefined ? undefined : { time };
-}
+/** For an argument that is given several times. */
+export const counts = (typed: string, earlier: number[] = []): number[] => [
+  ...earlier,
+  ...typed.split(",").map((one) => count(one.replace("#", ""))),
+];
+
+/** `fromBlock` as `--from-block`. */
+export const optionFor = (field: string): string => `--${field.replace(/[A-Z]/g, "-$&").toLowerCase()}`;

@@ -1,95 +1,57 @@
 import { InputError } from "../model/fault.js";
-import { backfillId, spellBound } from "../model/names.js";
-import type { BackfillOrder } from "../model/orders.js";
-import type { Bound } from "../model/stream.js";
+import { backfillId } from "../model/names.js";
+import type { BackfillRequest } from "../model/orders.js";
 import { counted } from "../model/text.js";
-import { now } from "../model/time.js";
+import { backfillsFor, type Bounds } from "../registry/backfills.js";
 import { loadRegistry } from "../registry/registry.js";
-import { bridgesNamed, selectStreams } from "../registry/selection.js";
-import { Control } from "../temporal/control.js";
-import { boundOf } from "./arguments.js";
-import { loadSettings, openDatabase, stopSignal } from "./context.js";
-import { Progress } from "./progress.js";
+import { bridgesNamed } from "../registry/selection.js";
+import { Backfills } from "../temporal/backfills.js";
+import { optionFor } from "./arguments.js";
+import { actor, loadSettings, openDatabase } from "./context.js";
 import { askStatus, openTemporal } from "./temporal.js";
-import { watchBackfills } from "./watch.js";
+import { commandFor, leave, watchBackfills } from "./watch.js";
 
-interface Options {
+interface Options extends Bounds {
+  all?: boolean;
   chain?: string;
-  from?: number;
-  to?: number;
-  fromBlock?: number;
-  toBlock?: number;
   reindex?: boolean;
+  maxCalls?: number;
+  estimate?: boolean;
+  json?: boolean;
   detach?: boolean;
   cancel?: boolean;
 }
 
-const INTERRUPTED = 130;
-
-function boundsOf({ from, to, fromBlock, toBlock }: Options): { from: Bound; to: Bound } {
-  const first = boundOf("from", from, fromBlock);
-  if (!first) throw new InputError("Say where to begin, as in --from 7d or --from-block 20000000.");
-  if ((fromBlock ?? -1) > (toBlock ?? Infinity)) throw new InputError("--from-block is after --to-block. Swap them.");
-  if ((from ?? -1) >= (to ?? Infinity))
-    throw new InputError("--to must be after --from: the window stops short of it.");
-  if ((from ?? 0) > now()) throw new InputError("--from is in the future. Give a past time, or use `follow`.");
-  return { from: first, to: boundOf("to", to, toBlock) ?? { time: now() } };
-}
-
-/** The command that names this very backfill: an age such as 7d would name another by tomorrow. */
-function commandFor(names: string[], { stream, from, to, reindex }: BackfillOrder, isOneChain: boolean): string {
-  const option = (end: string, bound: Bound) => `--${end}${"block" in bound ? "-block" : ""} ${spellBound(bound)}`;
-  const chain = isOneChain ? [`--chain ${stream.chain}`] : [];
-  return [
-    "bridgeflow backfill",
-    ...names,
-    ...chain,
-    option("from", from),
-    option("to", to),
-    ...(reindex ? ["--reindex"] : []),
-  ].join(" ");
+async function cancel(backfills: Backfills, requests: readonly BackfillRequest[]): Promise<number> {
+  const cancelled = await Promise.all(requests.map((request) => backfills.cancel({ workflowId: backfillId(request) })));
+  const { length } = cancelled.filter(Boolean);
+  if (length === 0) throw new InputError("No such backfill is running. `bridgeflow backfills` lists those that are.");
+  console.log(`Cancelled ${counted(length, "backfill")}. What was stored stays.`);
+  return 0;
 }
 
 export default async function backfill(typed: string[], options: Options): Promise<number> {
   const settings = loadSettings();
-  const bounds = boundsOf(options);
   const registry = await loadRegistry();
-  const names = bridgesNamed(registry, typed).map(({ name }) => name);
-  const streams = selectStreams(registry, names, options.chain).filter(
-    ({ chain }) => options.chain !== undefined || !registry.chain(chain).shutDown,
-  );
-  const orders = streams.map((stream) => ({ stream, ...bounds, reindex: options.reindex }));
-  const [first] = orders;
-  if (!first || names.length === 0)
-    throw new InputError("Name a bridge, and with --chain any chain that has shut down.");
-  const isOneChain = streams.every(({ chain }) => chain === first.stream.chain);
-  if (!isOneChain && (options.fromBlock ?? options.toBlock) !== undefined) {
-    throw new InputError("A block number belongs to one chain. Add --chain, or give times with --from and --to.");
+  const bridges = bridgesNamed(registry, typed).map(({ name }) => name);
+  if (bridges.length > 0 === Boolean(options.all)) throw new InputError("Name the bridges to backfill, or give --all.");
+  if (options.maxCalls === 0) throw new InputError("--max-calls must be at least 1. Leave it out for no limit.");
+  const requests = backfillsFor(registry, settings, { ...options, bridges }, optionFor);
+  if (options.estimate) {
+    await openDatabase(settings);
+    return (await import("./estimate.js")).printEstimates(settings, registry, requests, options);
   }
 
   const [sql, client] = await Promise.all([openDatabase(settings), openTemporal()]);
-  const control = new Control(client, sql);
-  if (options.cancel) {
-    const { length } = (await Promise.all(orders.map((order) => control.cancel(backfillId(order))))).filter(Boolean);
-    if (length === 0)
-      throw new InputError("No such backfill is running. Give the range just as the backfill printed it.");
-    console.log(`Cancelled ${counted(length, "backfill")}. What was stored stays.`);
-    return 0;
+  const backfills = new Backfills(client, sql);
+  if (options.cancel) return cancel(backfills, requests);
+  const started = await backfills.start(requests, { by: actor(), maxCalls: options.maxCalls });
+  const [first] = started;
+  if (!first) return 0;
+  if (options.detach) {
+    await askStatus(client, client.workflow.getHandle(first.workflowId));
+    return leave(started, 0);
   }
-
-  const interrupted = stopSignal().then(() => INTERRUPTED);
-  const runs = await Promise.all(orders.map(async (order) => ({ order, handle: await control.backfill(order) })));
-  const progress = options.detach ? undefined : new Progress();
-  const started = async () => {
-    if (runs[0]) await askStatus(client, runs[0].handle);
-    return 0;
-  };
-  const code = await Promise.race([progress ? watchBackfills(client, runs, progress) : started(), interrupted]).finally(
-    () => progress?.stop(),
-  );
-  if (options.detach || code === INTERRUPTED) {
-    const command = commandFor(names, first, isOneChain);
-    console.log(`The backfill goes on in the worker.\n  To watch it:  ${command}\n  To cancel it: ${command} --cancel`);
-  }
-  return code;
+  const asked = { ...first.request, bridges, chain: options.chain && first.request.chain };
+  return watchBackfills(client, backfills, started, commandFor(asked));
 }

@@ -1,3 +1,4 @@
+import { hostname } from "node:os";
 import { findLocalRun } from "../local/joining.js";
 import { InputError } from "../model/fault.js";
 import { log } from "../runtime/log.js";
@@ -38,3 +39,6 @@ export const stopSignal = (): Promise<void> =>
   new Promise((resolve) => {
     for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => resolve());
   });
+
+/** Who is typing, for the record. */
+export const actor = (): string => `${process.env.USER ?? process.env.USERNAME ?? "cli"}@${hostname()}`;

@@ -2,11 +2,13 @@ import { unitOf } from "../kit/bridge.js";
 import { InputError } from "../model/fault.js";
 import { checkBounds, spellStream } from "../model/stream.js";
 import { counted } from "../model/text.js";
+import { boundOf } from "../registry/backfills.js";
 import { loadRegistry } from "../registry/registry.js";
 import { bridgesNamed, selectStreams } from "../registry/selection.js";
 import { unsetFor } from "../sources/bitcoin/payments.js";
+import { stoppedStreams } from "../store/stops.js";
 import { Control } from "../temporal/control.js";
-import { boundOf } from "./arguments.js";
+import { optionFor } from "./arguments.js";
 import { loadSettings, openDatabase } from "./context.js";
 import { askStatus, openTemporal } from "./temporal.js";
 
@@ -47,12 +49,18 @@ export default async function follow(names: string[], options: Options): Promise
     throw new InputError("A block number belongs to one chain. Add --chain, or give a time with --from.");
   }
 
-  const from = boundOf("from", options.from, options.fromBlock);
+  const from = boundOf("from", options, optionFor);
   for (const { bridge, chain } of streams) checkBounds(unitOf(registry.bridge(bridge), chain), from);
   const [sql, client] = await Promise.all([openDatabase(settings), openTemporal()]);
-  const [handle] = await new Control(client, sql).follow(streams, from);
+  const stopped = new Set(options.all ? (await stoppedStreams(sql)).map(spellStream) : []);
+  const wanted = streams.filter((stream) => !stopped.has(spellStream(stream)));
+  if (wanted.length < streams.length) {
+    console.log(
+      `Left out ${counted(streams.length - wanted.length, "stopped stream")}. Follow one by name to start it again.`,
+    );
+  }
+  const [handle] = await new Control(client, sql).follow(wanted, from);
   if (handle) await askStatus(client, handle);
-  console.log(
-    `Following ${streams.length === 1 ? spellStream(first) : counted(streams.length, "stream")}. See \`bridgeflow status\`.`,
-  );
+  const subject = wanted[0] && wanted.length === 1 ? spellStream(wanted[0]) : counted(wanted.length, "stream");
+  console.log(`Following ${subject}. See \`bridgeflow status\`.`);
 }

@@ -1,36 +1,63 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { CancelledFailure, type Client, WorkflowFailedError } from "@temporalio/client";
-import type { BackfillOrder, BackfillStatus } from "../model/orders.js";
+import { type Client, WorkflowFailedError, type WorkflowHandle } from "@temporalio/client";
+import { spellBound } from "../model/names.js";
+import type { BackfillRequest, BackfillStatus } from "../model/orders.js";
+import { spellParty } from "../model/party.js";
 import { sizeOf } from "../model/ranges.js";
-import { spellPositions, spellStream } from "../model/stream.js";
+import { type Bound, spellPositions } from "../model/stream.js";
 import { counted } from "../model/text.js";
-import { messageOf } from "../model/fault.js";
-import type { BackfillHandle } from "../temporal/control.js";
-import type { Progress, Standing } from "./progress.js";
+import type { BackfillRecord } from "../store/backfills.js";
+import type { Backfills, Started } from "../temporal/backfills.js";
+import { stopSignal } from "./context.js";
+import { Progress, type Standing } from "./progress.js";
 import { askStatus } from "./temporal.js";
 
-interface Watched {
-  order: BackfillOrder;
-  handle: BackfillHandle;
+interface Watched extends Started {
   status?: BackfillStatus;
   hasEnded?: boolean;
 }
 
 const ASK_MS = 1000;
+const INTERRUPTED = 130;
 
-function outcomeOf({ range, unit, added, removed, quarantined }: BackfillStatus): string {
-  if (!range || sizeOf(range) <= 0) return `the bridge has no ${unit ?? "block"}s in that range.`;
+/** The command that names this very range: an age such as 7d would name another by tomorrow. */
+export function commandFor({ bridges, chain, from, to, reindex }: Omit<BackfillRequest, "chain"> & { chain?: string }) {
+  const option = (end: string, bound: Bound) => `--${end}${"block" in bound ? "-block" : ""} ${spellBound(bound)}`;
+  const words = [bridges.join(" ") || "--all", chain && `--chain ${chain}`, option("from", from), option("to", to)];
+  return ["bridgeflow backfill", ...words, reindex && "--reindex"].filter(Boolean).join(" ");
+}
+
+/** Coverage shows what a backfill has left, but not a reindex: that is told where it stopped. */
+function resumption({ request, status }: BackfillRecord): string {
+  const next = request.reindex ? status?.next : undefined;
+  const from = next === undefined ? request.from : status?.unit === "second" ? { time: next } : { block: next };
+  return commandFor({ ...request, from });
+}
+
+function storedIn({ range, unit, added, removed, quarantined }: BackfillStatus): string {
+  if (!range || sizeOf(range) <= 0) return `it has no ${unit ?? "block"}s in that range`;
   const counts = [`${counted(added, "transfer")} added`];
   if (removed > 0) counts.push(`${removed} removed`);
   if (quarantined > 0) counts.push(`${counted(quarantined, "event")} quarantined (see the view bridges.quarantined)`);
-  return `${spellPositions(range, unit)} are stored and priced; ${counts.join(", ")}.`;
+  return `${spellPositions(range, unit)} are stored and priced; ${counts.join(", ")}`;
 }
 
-function noteOf({ order: { stream }, status, hasEnded }: Watched): string | undefined {
+function endOf({ request, outcome, status, calls }: BackfillRecord): string {
+  const [subject, spent] = [spellParty(request), counted(calls, "call")];
+  if (outcome === "done" && status) return `${subject}: ${storedIn(status)}, in ${spent}.`;
+  if (outcome === "failed") return `${subject} failed: ${status?.error ?? "see its workflow"} (after ${spent})`;
+  if (outcome !== "over-budget") return `${subject} was ${outcome ?? "terminated"}, after ${spent}.`;
+  const left = status?.left === undefined ? "" : `, with ${counted(status.left, status.unit ?? "block")} left`;
+  return `${subject} stopped at its budget, after ${spent}${left}.`;
+}
+
+function noteOf({ request, status, hasEnded }: Watched): string | undefined {
   if (hasEnded) return undefined;
-  if (status?.isPaused)
-    return `${spellStream(stream)} is paused. \`bridgeflow resume ${stream.bridge}\` lets it go on.`;
-  return status?.error && `${spellStream(stream)} is retrying: ${status.error}`;
+  const [only, ...others] = request.bridges;
+  if (!status?.isPaused) return status?.error && `${spellParty(request)} is retrying: ${status.error}`;
+  return others.length === 0
+    ? `${spellParty(request)} is paused. \`bridgeflow resume ${only ?? ""}\` lets it go on.`
+    : `Of ${spellParty(request)}, only paused ones are left. \`bridgeflow status\` shows which.`;
 }
 
 function standingOf(runs: readonly Watched[]): Standing {
@@ -47,45 +74,57 @@ function standingOf(runs: readonly Watched[]): Standing {
 }
 
 /** Waits through a restart of Temporal. The watcher's queries give up if it lasts. */
-async function resultOf(handle: BackfillHandle): Promise<BackfillStatus> {
-  for (;;) {
-    try {
-      return await handle.result();
-    } catch (error) {
-      if (error instanceof WorkflowFailedError) throw error;
-      await sleep(ASK_MS);
-    }
-  }
+async function ended(handle: WorkflowHandle): Promise<void> {
+  const isOver = (error: unknown) => error instanceof WorkflowFailedError;
+  while (!(await handle.result().then(() => true, isOver))) await sleep(ASK_MS);
 }
 
-/** Shows backfills' progress until all have ended, and returns the exit code. */
-export async function watchBackfills(client: Client, runs: Watched[], progress: Progress): Promise<number> {
+/** Says how to find backfills that go on without a watcher, and returns `code`. */
+export function leave(runs: readonly Started[], code: number): number {
+  const command = (verb: string) => `bridgeflow backfills ${verb} ${runs.map(({ number }) => number).join(" ")}`;
+  console.log(
+    `The backfill goes on in the worker.\n  To watch it:  ${command("watch")}\n  To cancel it: ${command("cancel")}`,
+  );
+  return code;
+}
+
+/** Shows backfills' progress until all have ended, and returns the exit code. `command` starts them all again. */
+export async function watchBackfills(client: Client, backfills: Backfills, runs: Watched[], command?: string) {
+  const progress = new Progress();
+  const handleOf = ({ workflowId }: Watched) => client.workflow.getHandle(workflowId);
   const finish = async (run: Watched) => {
-    const subject = spellStream(run.order.stream);
-    try {
-      run.status = await resultOf(run.handle);
-      progress.say(`${subject}: ${outcomeOf(run.status)}`);
-      return true;
-    } catch (error) {
-      const { cause } = error as WorkflowFailedError;
-      progress.say(
-        cause instanceof CancelledFailure ? `${subject} was cancelled.` : `${subject} failed: ${messageOf(cause)}`,
-      );
-      return false;
-    } finally {
-      run.hasEnded = true;
+    if (!run.hasEnded) await ended(handleOf(run));
+    run.hasEnded = true;
+    const records = await backfills.find({ number: run.number });
+    for (const record of records) {
+      run.status = record.status ?? run.status;
+      progress.say(endOf(record));
     }
+    return records;
   };
   const keepAsking = async (): Promise<never> => {
     for (;;) {
       await sleep(ASK_MS);
       for (const run of runs.filter(({ hasEnded }) => !hasEnded)) {
-        const status = await askStatus<BackfillStatus>(client, run.handle, progress.say);
+        const status = await askStatus<BackfillStatus>(client, handleOf(run), progress.say);
         if (!run.hasEnded) run.status = status;
       }
       progress.show(standingOf(runs));
     }
   };
-  const outcomes = await Promise.race([Promise.all(runs.map(finish)), keepAsking()]);
-  return outcomes.every(Boolean) ? 0 : 1;
+  const ends = await Promise.race([Promise.all(runs.map(finish)), keepAsking(), stopSignal()]).finally(() =>
+    progress.stop(),
+  );
+  if (!ends)
+    return leave(
+      runs.filter(({ hasEnded }) => !hasEnded),
+      INTERRUPTED,
+    );
+
+  const stopped = ends.flat().filter(({ outcome }) => outcome === "over-budget");
+  if (stopped[0]) {
+    const commands = command && !stopped[0].request.reindex ? [command] : stopped.map(resumption);
+    console.log(["What was stored stays. To go on, with or without a new --max-calls:", ...commands].join("\n  "));
+  }
+  return ends.flat().every(({ outcome }) => outcome === "done") ? 0 : 1;
 }

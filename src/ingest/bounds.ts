@@ -1,6 +1,7 @@
 import { InputError } from "../model/fault.js";
 import type { Range } from "../model/ranges.js";
-import { type Bound, checkBounds, type Mark } from "../model/stream.js";
+import { type Bound, checkBounds, type Mark, type StreamKey } from "../model/stream.js";
+import type { Registry } from "../registry/registry.js";
 import { positionAt } from "../sources/search.js";
 import type { Source } from "../sources/source.js";
 
@@ -35,4 +36,10 @@ export async function rangeBetween(source: Source, from: Bound, to: Bound): Prom
     );
   }
   return { from: first, to: to.block };
+}
+
+/** `range` without what lies before the bridge's first block on the chain. */
+export function fromFirstBlock(registry: Registry, { bridge, chain }: StreamKey, { from, to }: Range): Range {
+  const firstBlocks: Partial<Record<string, number>> = registry.bridge(bridge).firstBlocks ?? {};
+  return { from: Math.max(from, firstBlocks[chain] ?? 0), to };
 }

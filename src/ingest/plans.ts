@@ -1,21 +1,17 @@
-import type { BackfillOrder, FollowOrder, HeadReport, Plan } from "../model/orders.js";
-import { gaps, type Range, totalSize, union } from "../model/ranges.js";
+import type { BackfillRequest, FollowOrder, HeadReport, Plan } from "../model/orders.js";
+import { type Party, streamsOf } from "../model/party.js";
+import { gaps, type Range, sizeOf, totalSize, union } from "../model/ranges.js";
 import { cursorOf, rewound, type StreamKey, type Tip, unread } from "../model/stream.js";
 import { streamsAwaitingPrices } from "../store/awaited-prices.js";
 import { setFollowFrom } from "../store/control.js";
 import { loadStream, raiseEpoch, reportHead } from "../store/streams.js";
-import { firstPosition, rangeBetween } from "./bounds.js";
+import { firstPosition, fromFirstBlock, rangeBetween } from "./bounds.js";
 import { FAR_BEHIND } from "./head.js";
 import { Ingest, isOutdated } from "./ingest.js";
 import type { Services } from "./services.js";
 
 /** Keeps a plan small, however ragged the coverage. */
 const MOST_RANGES = 100;
-
-function firstBlockOf({ registry }: Services, { bridge, chain }: StreamKey): number {
-  const firstBlocks: Partial<Record<string, number>> = registry.bridge(bridge).firstBlocks ?? {};
-  return firstBlocks[chain] ?? 0;
-}
 
 /** Opens a stream that may have lain idle through a reorg, and rewinds it if so. */
 async function openChecked(services: Services, key: StreamKey): Promise<{ ingest: Ingest; tip: Tip }> {
@@ -27,29 +23,51 @@ async function openChecked(services: Services, key: StreamKey): Promise<{ ingest
   return { ingest, tip };
 }
 
-export async function planRange(services: Services, key: StreamKey, range: Range): Promise<Plan> {
-  const { ingest, tip } = await openChecked(services, key);
-  const { stream } = ingest;
-  const lost = rewound(stream, tip.head.position);
+/** A stream that cannot be opened has all of the range left, unless none can: then that is the failure. */
+export async function planRange(services: Services, party: Party, whole: Range): Promise<Plan> {
+  const keys = streamsOf(party);
+  const outcomes = await Promise.allSettled(keys.map((key) => openChecked(services, key)));
+  const opened = outcomes.flatMap((outcome) => (outcome.status === "fulfilled" ? [outcome.value] : []));
+  if (opened.length === 0) throw (outcomes[0] as PromiseRejectedResult).reason;
+  const awaiting = new Set((await streamsAwaitingPrices(services.sql)).map(({ id }) => id));
+
+  const plans = keys.map((key) => {
+    const { bridge } = key;
+    const one = opened.find(({ ingest }) => ingest.stream.bridge === bridge);
+    if (!one) return { todo: [whole], own: { bridge, uncovered: sizeOf(whole), unsettled: 0, isPriced: true } };
+    const [{ stream }, { head, finalized }] = [one.ingest, one.tip];
+    const range = fromFirstBlock(services.registry, key, whole);
+    const lost = rewound(stream, head.position);
+    const uncovered = totalSize(union([...gaps(range, stream.covered), ...lost]));
+    const unsettled = totalSize(gaps(range, stream.settled));
+    return {
+      todo: [...unread(stream, range, finalized), ...lost],
+      own: { bridge, uncovered, unsettled, isPriced: !awaiting.has(stream.id) },
+    };
+  });
   return {
-    todo: union([...unread(stream, range, tip.finalized), ...lost]).slice(0, MOST_RANGES),
-    uncovered: totalSize(union([...gaps(range, stream.covered), ...lost])),
-    unsettled: totalSize(gaps(range, stream.settled)),
-    isPriced: (await streamsAwaitingPrices(services.sql)).every(({ id }) => id !== stream.id),
-    unit: stream.unit,
+    todo: union(plans.flatMap(({ todo }) => todo)).slice(0, MOST_RANGES),
+    streams: plans.map(({ own }) => own),
+    unit: opened[0]?.ingest.stream.unit,
   };
 }
 
-export async function startBackfill(
-  services: Services,
-  { stream, from, to, reindex }: BackfillOrder,
-): Promise<{ range: Range; plan: Plan }> {
-  const source = services.sources.feeding(services.registry.bridge(stream.bridge), stream.chain);
-  const asked = await rangeBetween(source, from, to);
-  const range = { from: Math.max(asked.from, firstBlockOf(services, stream)), to: asked.to };
-  if (reindex) await source.forget?.(range);
-  if (reindex) await raiseEpoch(services.sql, (await loadStream(services.sql, stream)).id);
-  return { range, plan: await planRange(services, stream, range) };
+/** The positions that a backfill's bounds stand for, from the first that any of its bridges has. */
+export async function rangeOf({ registry, sources }: Services, request: BackfillRequest) {
+  const keys = streamsOf(request);
+  const source = sources.feeding(registry.bridge(request.bridges[0] ?? ""), request.chain);
+  const asked = await rangeBetween(source, request.from, request.to);
+  const from = Math.min(...keys.map((key) => fromFirstBlock(registry, key, asked).from));
+  return { source, range: { from, to: asked.to } };
+}
+
+export async function startBackfill(services: Services, request: BackfillRequest) {
+  const { source, range } = await rangeOf(services, request);
+  if (request.reindex) {
+    await source.forget?.(range);
+    for (const key of streamsOf(request)) await raiseEpoch(services.sql, (await loadStream(services.sql, key)).id);
+  }
+  return { range, plan: await planRange(services, request, range) };
 }
 
 /** Fixes where a follower begins, and lists what it should walk in chunks before it goes to the head. */
@@ -61,7 +79,7 @@ export async function planFollow(
   const { stream, source } = ingest;
   const head = tip.head.position;
   const asked = from ? await firstPosition(source, from) : (stream.followFrom ?? head);
-  const start = Math.max(asked, firstBlockOf(services, key));
+  const start = fromFirstBlock(services.registry, key, { from: asked, to: head }).from;
   await setFollowFrom(services.sql, stream.id, start, ingest.reader.isAllNews ? start - 1 : head);
   await reportHead(services.sql, stream.id, tip.head, false);
   const behind = unread(stream, { from: start, to: tip.finalized }, tip.finalized);

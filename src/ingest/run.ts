@@ -9,5 +9,7 @@ export interface Progress {
 /** What ingest needs of whoever runs it. */
 export interface Run {
   signal: AbortSignal;
+  /** Of a backfill: the calls made so far, and those left in its budget. */
+  tab?: { readonly calls: number; readonly left: number };
   report(progress: Progress): void;
 }

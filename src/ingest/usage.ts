@@ -1,5 +1,5 @@
 import { ensure } from "../model/collections.js";
-import type { Meter } from "../sources/source.js";
+import type { CallMade } from "../sources/meter.js";
 import type { Sql } from "../store/database.js";
 import { addUsage, type Usage } from "../store/usage.js";
 
@@ -9,7 +9,7 @@ export class UsageMeter {
 
   constructor(private readonly sql: Sql) {}
 
-  readonly count: Meter = ({ chain, bridge, method, failed }) => {
+  readonly count = ({ chain, bridge, method, failed }: CallMade): void => {
     const usage = ensure(this.#counts, `${chain} ${bridge} ${method}`, () => ({
       chain,
       bridge,

@@ -8,6 +8,8 @@ export type FaultKind =
   | "too-wide"
   | "history-gone"
   | "quota-spent"
+  /** A backfill has made as many calls as it was allowed. */
+  | "budget-spent"
   /** A refused key, another chain's endpoint, or none. */
   | "misconfigured"
   /** An API lacks the key or the URL without which it cannot be asked at all. */

@@ -1,5 +1,6 @@
 // The names by which Temporal knows bridgeflow's queues, workflows and search attributes.
-import type { BackfillOrder } from "./orders.js";
+import type { BackfillRequest } from "./orders.js";
+import { labelOf, type Party } from "./party.js";
 import { type Range, spellRange } from "./ranges.js";
 import type { Bound, StreamKey } from "./stream.js";
 import { isoOf } from "./time.js";
@@ -20,8 +21,8 @@ export const deliverId = (subscriptionId: string): string => `deliver/${subscrip
 
 export const spellBound = (bound: Bound): string => ("block" in bound ? String(bound.block) : isoOf(bound.time));
 
-export const backfillId = ({ stream, from, to, reindex }: BackfillOrder): string =>
-  `backfill/${stream.bridge}/${stream.chain}/${spellBound(from)}-${spellBound(to)}${reindex ? "/reindex" : ""}`;
+export const backfillId = ({ from, to, reindex, ...party }: BackfillRequest): string =>
+  `backfill/${labelOf(party)}/${party.chain}/${spellBound(from)}-${spellBound(to)}${reindex ? "/reindex" : ""}`;
 
-export const settleId = ({ bridge, chain }: StreamKey, range: Range): string =>
-  `settle/${bridge}/${chain}/${spellRange(range)}`;
+export const settleId = (party: Party, range: Range): string =>
+  `settle/${labelOf(party)}/${party.chain}/${spellRange(range)}`;

@@ -1,9 +1,17 @@
 // What passes between workflows and activities: only ranges and counts.
+import type { Party } from "./party.js";
 import type { Range } from "./ranges.js";
 import type { Bound, StreamKey, Unit } from "./stream.js";
 
-export interface ChunkOrder {
-  stream: StreamKey;
+/** The backfill whose calls these are, and the budget that they come out of. */
+export interface Account {
+  number: number;
+  budget?: number;
+}
+
+export interface ChunkOrder extends Party {
+  /** Absent for a follower that is catching up. */
+  account?: Account;
   range: Range;
   /** Positions to read at a time, as earlier chunks found best. */
   pace?: number;
@@ -21,16 +29,25 @@ export interface ChunkDone extends Tally {
   /** The first position that is left to read. */
   next: number;
   pace: number;
+  /** Bridges that are paused or failed, and that the others went on without. */
+  leftBehind: string[];
+  /** What one of them failed with. */
+  error?: string;
 }
 
-/** What is left to do in a range, as PostgreSQL and the chain have it now. */
-export interface Plan {
-  /** The first of the ranges to read. */
-  todo: Range[];
+export interface StreamPlan {
+  bridge: string;
   uncovered: number;
   unsettled: number;
   /** Whether all of the stream's rows have had an answer from the price service. */
   isPriced: boolean;
+}
+
+/** What is left to do in a range, as PostgreSQL and the chain have it now. */
+export interface Plan {
+  /** The first of the ranges that any of the streams has to read. */
+  todo: Range[];
+  streams: StreamPlan[];
   unit?: Unit;
 }
 
@@ -51,13 +68,19 @@ export interface FollowOrder {
   from?: Bound;
 }
 
-export interface BackfillOrder {
-  stream: StreamKey;
+export interface BackfillRequest extends Party {
   /** `from` is included. `to` is included if it is a block, and left out if it is a time. */
   from: Bound;
   to: Bound;
   reindex?: boolean;
 }
+
+export interface BackfillOrder extends BackfillRequest {
+  account: Account;
+}
+
+/** `terminated`: its workflow is gone, and did not say why. */
+export type Outcome = "done" | "over-budget" | "cancelled" | "failed" | "terminated";
 
 export type Phase = "starting" | "following" | "catching-up" | "reading" | "pricing" | "settling" | "done";
 
@@ -77,4 +100,6 @@ export interface BackfillStatus extends RunStatus, Tally {
   range?: Range;
   /** Positions of the range that are still to be read. */
   left?: number;
+  /** The first of them. */
+  next?: number;
 }

@@ -10,6 +10,7 @@ const postgresUrl = z.string().regex(/^postgres(ql)?:\/\//, "must be a URL such 
 const list = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
 const urls = list.pipe(z.array(httpUrl));
 const count = z.coerce.number({ error: "must be a number" }).int("must be whole").min(0, "must not be negative");
+const positive = z.coerce.number({ error: "must be a number" }).positive("must be above zero");
 const urlOrNone = z.union([z.string().toLowerCase().pipe(z.literal("none")), httpUrl], "must be a URL, or none");
 
 const whole = (least: number, most: number) => {
@@ -29,7 +30,7 @@ const schema = z.object({
   COINS_API: httpUrl.default("https://coins.llama.fi"),
   ETHERSCAN_API: httpUrl.default("https://api.etherscan.io/v2/api"),
   ETHERSCAN_API_KEY: z.string().optional(),
-  ETHERSCAN_CALLS_PER_SECOND: z.coerce.number({ error: "must be a number" }).positive("must be above zero").default(3),
+  ETHERSCAN_CALLS_PER_SECOND: positive.default(3),
   BITCOIN_NETWORK: bitcoinNetwork.default("mainnet"),
   BITCOIN_CONFIRMATIONS: whole(1, 100).default(6),
   BITCOIN_POLL_SECONDS: seconds.default(5),
@@ -84,6 +85,8 @@ export type Settings = z.infer<typeof schema> & {
   addresses: Partial<Record<string, readonly string[]>>;
   /** Each `<CHAIN>_RPC`, by its own name. */
   endpoints: Partial<Record<string, readonly string[]>>;
+  /** Each `<CHAIN>_CALLS_PER_SECOND`, by its own name. */
+  ceilings: Partial<Record<string, number>>;
   /** Each `<CHAIN>_EXPLORER_API`, by its own name: a URL, or `none`. */
   explorers: Partial<Record<string, string>>;
   /** All that may be a protocol API's setting. Other programs use such names too, so `apiSettings` checks them. */
@@ -95,6 +98,12 @@ const chainSetting = (chain: string, suffix: string) =>
 
 /** The name of the setting that lists a chain's endpoints. */
 export const rpcSetting = (chain: string): string => chainSetting(chain, "RPC");
+
+/** The name of the setting that caps the rate of calls to them. */
+export const ceilingSetting = (chain: string): string => chainSetting(chain, "CALLS_PER_SECOND");
+
+/** What the settings of a chain's archive endpoints are named after. */
+export const archiveOf = (chain: string): string => `${chain}_archive`;
 
 /** The name of the setting that gives a chain an explorer of its own. */
 export const explorerSetting = (chain: string): string => chainSetting(chain, "EXPLORER_API");
@@ -116,6 +125,7 @@ export function readSettings(environment: Environment = process.env): Settings {
     ...parse(schema, Object.fromEntries(given)),
     addresses: parse(z.record(z.string(), list), { ...endingIn("_ADDRESS"), ...endingIn("_ADDRESSES") }),
     endpoints: parse(z.record(z.string(), urls), endingIn("_RPC")),
+    ceilings: parse(z.record(z.string(), positive), endingIn("_CALLS_PER_SECOND")),
     explorers: parse(z.record(z.string(), urlOrNone), endingIn("_EXPLORER_API")),
     apis: { ...endingIn("_API"), ...endingIn("_API_KEY"), ...endingIn("_API_RATE") },
   };
@@ -129,7 +139,7 @@ export function apiSettings({ apis, PROTOCOL_APIS }: Settings, name: string) {
   return {
     url: read(`${name}_API`, httpUrl) ?? shared,
     key: read(`${name}_API_KEY`, z.string().regex(/^[ -~]+$/, "must be plain text on one line")),
-    rate: read(`${name}_API_RATE`, z.coerce.number({ error: "must be a number" }).positive("must be above zero")),
+    rate: read(`${name}_API_RATE`, positive),
   };
 }
 

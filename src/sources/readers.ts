@@ -1,20 +1,22 @@
 import type { Bridge } from "../kit/bridge.js";
 import { ensure } from "../model/collections.js";
-import type { Reader } from "./source.js";
+import type { Reader, Source } from "./source.js";
 import type { Sources } from "./sources.js";
 
-/** One reader for each stream. An adapter that fails to build is built again on its next use. */
+/** One reader for each stream and source. An adapter that fails to build is built again on its next use. */
 export class Readers {
-  readonly #open = new Map<string, Promise<Reader>>();
+  readonly #open = new Map<Source, Map<string, Promise<Reader>>>();
 
   constructor(private readonly sources: Sources) {}
 
   async of(bridge: Bridge, chain: string): Promise<Reader> {
     const key = `${bridge.name} ${chain}`;
+    const source = this.sources.feeding(bridge, chain);
+    const open = ensure(this.#open, source, () => new Map<string, Promise<Reader>>());
     try {
-      return await ensure(this.#open, key, () => this.sources.feeding(bridge, chain).open(bridge, chain));
+      return await ensure(open, key, () => source.open(bridge, chain));
     } catch (error) {
-      this.#open.delete(key);
+      open.delete(key);
       throw error;
     }
   }

@@ -5,6 +5,7 @@ import type { Range } from "../model/ranges.js";
 import type { Mark, Reading, Tip, Unit } from "../model/stream.js";
 import type { Settings } from "../runtime/settings.js";
 import type { Database } from "../store/database.js";
+import type { Meter } from "./meter.js";
 
 /** On whose behalf a source is asked. */
 export interface Errand {
@@ -12,6 +13,13 @@ export interface Errand {
   urgent?: boolean;
   bridge?: string;
   signal?: AbortSignal;
+  /** A reader takes from it what it holds, and asks only for the rest. */
+  survey?: Survey;
+}
+
+/** What a source has read ahead for several bridges. */
+export interface Survey {
+  range: Range;
 }
 
 /** Reads one bridge on one chain. */
@@ -50,15 +58,14 @@ export interface Source {
   /** What a transaction that a front end has announced, by its hash or its bytes, has to do with these bridges. */
   inspect?(announced: string, bridges: readonly Bridge[]): Promise<Sighting | undefined>;
   open(bridge: Bridge, chain: string): Promise<Reader>;
+  /** Reads the range, or a first part of it, for all of these open bridges at once. Undefined where that saves nothing. */
+  survey?(bridges: readonly string[], range: Range, errand: Errand): Promise<Survey | undefined>;
   describe(token: string): Promise<TokenDetails>;
   /** Drops what it has kept of a range that is to be reindexed. */
   forget?(range: Range): Promise<void>;
   /** The position of a transaction. Undefined where it is unknown there. */
   locate?(txHash: string): Promise<number | undefined>;
 }
-
-/** Counts a source's calls. */
-export type Meter = (usage: { chain: string; bridge: string; method: string; failed: boolean }) => void;
 
 /** What a source is made from. */
 export interface Setup {

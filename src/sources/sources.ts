@@ -3,13 +3,14 @@ import { type Chain, type Family, findChain } from "../model/chains.js";
 import { ensure } from "../model/collections.js";
 import { Fault } from "../model/fault.js";
 import type { Shelf } from "../model/listing.js";
-import { rpcSetting, type Settings } from "../runtime/settings.js";
+import { archiveOf, ceilingSetting, rpcSetting, type Settings } from "../runtime/settings.js";
 import type { Database } from "../store/database.js";
 import { MemoryShelf } from "./api/memory-shelf.js";
 import { ApiSource } from "./api/source.js";
 import { Explorers } from "./evm/explorer.js";
 import { EvmSource } from "./evm/source.js";
-import type { Meter, Setup, Source, TokenDetails } from "./source.js";
+import { type CallMade, Meter, onTab } from "./meter.js";
+import type { Setup, Source, TokenDetails } from "./source.js";
 
 /** The sources beside the EVM's. Each is loaded on first use, so that no other process pays for its libraries. */
 const FAMILIES: { [F in Family]?: (setup: Setup) => Promise<Source> } = {
@@ -30,6 +31,7 @@ function onFirstUse(load: () => Promise<Source>): Source {
     mark: async (position, errand) => (await source()).mark(position, errand),
     inspect: async (announced, bridges) => (await source()).inspect?.(announced, bridges),
     open: async (bridge, chain) => (await source()).open(bridge, chain),
+    survey: async (bridges, range, errand) => (await source()).survey?.(bridges, range, errand),
     describe: async (token) => (await source()).describe(token),
     locate: async (txHash) => (await source()).locate?.(txHash),
   };
@@ -51,7 +53,7 @@ export class Sources {
 
   constructor(
     private readonly settings: Settings,
-    private readonly meter: Meter = () => undefined,
+    private readonly count?: (call: CallMade) => void,
     private readonly sql?: Database,
     private readonly shelfFor: (api: string) => Shelf = () => new MemoryShelf(),
   ) {
@@ -62,9 +64,10 @@ export class Sources {
   feeding(bridge: Bridge, chain: string): Source {
     const api = apiOn(bridge, chain);
     if (!api) return this.#reading(asReadBy(bridge, chainOf(chain)));
-    const { settings, meter } = this;
+    const { settings, count } = this;
     const key = `${bridge.name} ${api.name}`;
-    return ensure(this.#byApi, key, () => new ApiSource(bridge, api, this.shelfFor(key), { settings, meter }));
+    const create = () => new ApiSource(bridge, api, this.shelfFor(key), { settings, meter: new Meter(count) });
+    return ensure(this.#byApi, key, create);
   }
 
   /** Asks the token's chain, whatever the source of its transfers. */
@@ -79,22 +82,34 @@ export class Sources {
   }
 
   #reading(chain: Chain): Source {
-    return ensure(this.#byChain, chain.sourceKey ?? chain.key, () => {
-      if (chain.family === "evm")
-        return new EvmSource(chain, this.endpointsOf(chain), this.meter, this.#explorers.of(chain));
+    return ensure(this.#byChain, this.#nameOf(chain), () => {
+      const setup = this.setupOf(chain);
+      if (chain.family === "evm") return new EvmSource(chain, setup.endpoints, setup.meter, this.#explorers.of(chain));
       const load = FAMILIES[chain.family];
       if (!load) throw noSource(chain.key);
-      return onFirstUse(() => load(this.setupOf(chain)));
+      return onFirstUse(() => load(setup));
     });
   }
 
   setupOf(chain: Chain): Setup {
-    return { chain, endpoints: this.endpointsOf(chain), settings: this.settings, meter: this.meter, sql: this.sql };
+    const { settings, sql } = this;
+    const name = this.#nameOf(chain);
+    const ceiling = settings.ceilings[ceilingSetting(name)] ?? settings.ceilings[ceilingSetting(chain.key)];
+    const meter = new Meter(this.count, { setting: rpcSetting(name), ceiling, sql });
+    return { chain, endpoints: this.endpointsOf(chain), settings, meter, sql };
   }
 
   /** Once `<CHAIN>_RPC` is set, no public endpoint is contacted for that chain, by either of its sources. */
-  endpointsOf({ key, sourceKey = key, publicEndpoints }: Chain): readonly string[] {
+  endpointsOf(chain: Chain): readonly string[] {
     const { endpoints } = this.settings;
-    return endpoints[rpcSetting(sourceKey)] ?? (endpoints[rpcSetting(key)] ? [] : publicEndpoints);
+    return (
+      endpoints[rpcSetting(this.#nameOf(chain))] ?? (endpoints[rpcSetting(chain.key)] ? [] : chain.publicEndpoints)
+    );
+  }
+
+  /** What the settings of the source that serves the work at hand are named after. */
+  #nameOf({ key, sourceKey = key }: Chain): string {
+    const archive = archiveOf(sourceKey);
+    return onTab.getStore() && this.settings.endpoints[rpcSetting(archive)] ? archive : sourceKey;
   }
 }

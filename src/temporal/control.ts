@@ -1,32 +1,19 @@
-import { type Client, WorkflowNotFoundError, type WorkflowHandle } from "@temporalio/client";
+import type { Client, WorkflowHandle } from "@temporalio/client";
 import pLimit from "p-limit";
-import type * as workflows from "../../workflows/index.js";
-import { backfillId, deliverId, followId, MAIN_QUEUE, ROLLUPS_ID } from "../model/names.js";
-import type { BackfillOrder, FollowOrder } from "../model/orders.js";
-import type { StreamKey } from "../model/stream.js";
+import { deliverId, followId, ROLLUPS_ID } from "../model/names.js";
+import type { FollowOrder } from "../model/orders.js";
+import { partyOf, streamsOf } from "../model/party.js";
+import { spellStream, type StreamKey } from "../model/stream.js";
+import { findBackfills } from "../store/backfills.js";
 import { followedStreams, type Pause, setFollowing, setPause } from "../store/control.js";
 import type { Sql } from "../store/database.js";
 import { unattendedSubscriptions } from "../store/delivery/subscriptions.js";
+import { stopStreams } from "../store/stops.js";
+import { Backfills } from "./backfills.js";
 import { registerSearchAttributes } from "./client.js";
+import { AT_ONCE, ifRunning, startOptions } from "./starting.js";
 
-export type BackfillHandle = WorkflowHandle<typeof workflows.backfill>;
-
-const AT_ONCE = 16;
 const SIGNAL_DEADLINE_MS = 5000;
-
-const startOptions = (workflowId: string, stream?: StreamKey) => ({
-  workflowId,
-  taskQueue: MAIN_QUEUE,
-  workflowIdConflictPolicy: "USE_EXISTING" as const,
-  // After a crash, a workflow task is handed out again this soon.
-  workflowTaskTimeout: "5s" as const,
-  typedSearchAttributes: Object.entries(stream ? { Bridge: stream.bridge, Chain: stream.chain } : {}).map(
-    ([name, value]) => ({
-      key: { name, type: "KEYWORD" as const },
-      value,
-    }),
-  ),
-});
 
 const keyOf = ({ bridge, chain }: StreamKey): StreamKey => ({ bridge, chain });
 
@@ -40,7 +27,10 @@ export class Control {
   /** Leaves a running follower as it is, unless it is given a new start. */
   async follow(streams: readonly StreamKey[], from?: FollowOrder["from"]): Promise<WorkflowHandle[]> {
     const handles = await pLimit(AT_ONCE).map(streams.map(keyOf), (stream): Promise<WorkflowHandle> => {
-      const options = { ...startOptions(followId(stream), stream), args: [{ stream }] satisfies [FollowOrder] };
+      const options = {
+        ...startOptions(followId(stream), partyOf(stream)),
+        args: [{ stream }] satisfies [FollowOrder],
+      };
       if (!from) return this.client.workflow.start("follow", options);
       return this.client.workflow.signalWithStart("follow", { ...options, signal: "startAt", signalArgs: [from] });
     });
@@ -48,13 +38,23 @@ export class Control {
     return handles;
   }
 
-  /** Reattaches if the same backfill is running. */
-  backfill(order: BackfillOrder): Promise<BackfillHandle> {
-    const args: [BackfillOrder] = [{ ...order, stream: keyOf(order.stream) }];
-    return this.client.workflow.start<typeof workflows.backfill>("backfill", {
-      ...startOptions(backfillId(order), order.stream),
-      args,
+  /** Ends the followers, and the backfills that read nothing else. `follow --all` will leave these streams out. */
+  async stop(streams: readonly StreamKey[], { reason }: Pause) {
+    const stopped = new Set(streams.map(spellStream));
+    const backfills = new Backfills(this.client, this.sql);
+    const touched = (await findBackfills(this.sql, { isOpen: true })).flatMap(({ request, ...backfill }) => {
+      const areStopped = streamsOf(request).map((stream) => stopped.has(spellStream(stream)));
+      return areStopped.some(Boolean) ? [{ ...backfill, isShared: !areStopped.every(Boolean) }] : [];
     });
+    // Terminated, since a cancellation would wait for a worker, and a new `follow` could meet it meanwhile.
+    await pLimit(AT_ONCE).map(streams.map(followId), (id) =>
+      ifRunning(this.client, id, (run) => run.terminate(reason)),
+    );
+    const changed = await stopStreams(this.sql, streams);
+    const cancelled = [];
+    for (const backfill of touched)
+      if (!backfill.isShared && (await backfills.cancel(backfill))) cancelled.push(backfill.number);
+    return { changed, cancelled, goingOn: touched.filter(({ isShared }) => isShared).map(({ number }) => number) };
   }
 
   /** Starts the workflows of webhooks that are new, were enabled, or have shown no life for a while. */
@@ -62,22 +62,6 @@ export class Control {
     await pLimit(AT_ONCE).map(await unattendedSubscriptions(this.sql), (id) =>
       this.client.workflow.start("deliver", { ...startOptions(deliverId(id)), args: [id] }),
     );
-  }
-
-  /** The ids of the streams' running workflows of these types. */
-  async running(streams: readonly StreamKey[], types: readonly (keyof typeof workflows)[]): Promise<string[]> {
-    const query = `ExecutionStatus = "Running" and WorkflowType in (${types.map((type) => `"${type}"`).join()})`;
-    const wanted = new Set(streams.map(({ bridge, chain }) => `${bridge}/${chain}`));
-    const ids = [];
-    for await (const { workflowId } of this.client.workflow.list({ query })) {
-      if (wanted.has(workflowId.split("/").slice(1, 3).join("/"))) ids.push(workflowId);
-    }
-    return ids;
-  }
-
-  /** Whether there was such a running workflow. What a backfill has stored stays. */
-  cancel(workflowId: string): Promise<boolean> {
-    return this.#ifRunning(workflowId, (handle) => handle.cancel());
   }
 
   /**
@@ -91,8 +75,8 @@ export class Control {
     const changed = await setPause(this.sql, streams, pause);
     const tell = async () => {
       await this.client.connection.ensureConnected();
-      const ids = [...streams.map(followId), ...(await this.running(streams, ["backfill", "settle"]))];
-      await pLimit(AT_ONCE).map(ids, (id) => this.#ifRunning(id, (handle) => handle.signal("refresh")));
+      const ids = [...streams.map(followId), ...(await this.#historyWorkflows(streams))];
+      await pLimit(AT_ONCE).map(ids, (id) => ifRunning(this.client, id, (handle) => handle.signal("refresh")));
       return true;
     };
     return {
@@ -104,7 +88,7 @@ export class Control {
   /** `rollups` always runs, so without it Temporal is new or was wiped, and what PostgreSQL follows is started again. */
   async restore(): Promise<number | undefined> {
     const isRunning = async (handle: WorkflowHandle) => (await handle.describe()).status.name === "RUNNING";
-    if (await this.#ifRunning(ROLLUPS_ID, isRunning)) return undefined;
+    if (await ifRunning(this.client, ROLLUPS_ID, isRunning)) return undefined;
     await registerSearchAttributes(this.client);
     const streams = await followedStreams(this.sql);
     await this.follow(streams);
@@ -115,12 +99,14 @@ export class Control {
     return streams.length;
   }
 
-  async #ifRunning(workflowId: string, act: (handle: WorkflowHandle) => Promise<unknown>): Promise<boolean> {
-    try {
-      return (await act(this.client.workflow.getHandle(workflowId))) !== false;
-    } catch (error) {
-      if (error instanceof WorkflowNotFoundError) return false;
-      throw error;
+  /** The ids of the workflows that read history on the streams' chains. */
+  async #historyWorkflows(streams: readonly StreamKey[]): Promise<string[]> {
+    const query = 'ExecutionStatus = "Running" and WorkflowType in ("backfill", "settle")';
+    const chains = new Set(streams.map(({ chain }) => chain));
+    const ids = [];
+    for await (const { workflowId } of this.client.workflow.list({ query })) {
+      if (chains.has(workflowId.split("/")[2] ?? "")) ids.push(workflowId);
     }
+    return ids;
   }
 }

@@ -95,6 +95,7 @@ describe("the operator's routes", () => {
   test.each([
     ["POST", "/v1/streams/pause"],
     ["POST", "/v1/streams/resume"],
+    ["POST", "/v1/streams/stop"],
     ["POST", "/v1/backfills"],
     ["GET", "/v1/backfills"],
     ["DELETE", "/v1/backfills"],
@@ -126,19 +127,28 @@ describe("the operator's routes", () => {
   test("start a backfill once, list it and cancel it", async () => {
     const order = { bridge: "ferry", chain: "ethereum", fromBlock: 5, toBlock: "9" };
     const id = "backfill/ferry/ethereum/5-9";
-    const started = [202, { data: [{ id, bridge: "ferry", chain: "ethereum" }] }];
+    const started = [202, { data: [{ id, number: 1, bridge: "ferry", bridges: ["ferry"], chain: "ethereum" }] }];
     expect([await send(api, "POST", "/v1/backfills", order), await send(api, "POST", "/v1/backfills", order)]).toEqual([
       started,
       started,
     ]);
-    await eventually(async () => {
-      expect(await send(api, "GET", "/v1/backfills?bridge=ferry")).toEqual([200, { data: [{ id }] }]);
-    });
+    const queued = { id, state: "queued", calls: 0, from: "5", to: "9", startedBy: "the API", progress: null };
+    expect(await send(api, "GET", "/v1/backfills?bridge=ferry")).toMatchObject([200, { data: [queued] }]);
+    expect(await send(api, "GET", "/v1/backfills?bridge=idle")).toEqual([200, { data: [] }]);
     expect(await send(api, "DELETE", `/v1/backfills?id=${id}`)).toEqual([202, { id }]);
     const { events } = await temporal.workflow.getHandle(id).fetchHistory();
     expect(events?.some((event) => event.workflowExecutionCancelRequestedEventAttributes)).toBe(true);
     expect((await send(api, "DELETE", `/v1/backfills?id=${id}0`))[0]).toBe(404);
     expect((await send(api, "DELETE", "/v1/backfills?id=rollups"))[0]).toBe(400);
+  });
+
+  test("a backfill whose workflow was terminated is listed as such", async () => {
+    await temporal.workflow.getHandle("backfill/ferry/ethereum/5-9").terminate();
+    expect(await send(api, "GET", "/v1/backfills")).toEqual([200, { data: [] }]);
+    expect(await send(api, "GET", "/v1/backfills?ended=true")).toMatchObject([
+      200,
+      { data: [{ state: "terminated" }] },
+    ]);
   });
 
   test("start one backfill for each chain, given times", async () => {
@@ -148,7 +158,9 @@ describe("the operator's routes", () => {
 
   test.each([
     [{}, 400, "bridge is required."],
-    [{ bridge: "ferry", from: "7d" }, 400, "Give either from and to, or fromBlock and toBlock."],
+    [{ bridge: "ferry", to: "7d" }, 400, "Say where to begin, with from or fromBlock."],
+    [{ bridge: "idle", from: "7d", fromBlock: 1 }, 400, "Give from or fromBlock, not both."],
+    [{ bridge: "idle", from: "7d", maxCalls: 0 }, 400, "maxCalls must be a whole number above zero"],
     [{ bridge: "ferry", fromBlock: 1, toBlock: 2 }, 400, "Blocks belong to one chain."],
     [{ bridge: "idle", fromBlock: 2, toBlock: 1 }, 400, "fromBlock is after toBlock."],
     [{ bridge: "idle", chain: "avax" }, 400, "idle is not read on avax"],

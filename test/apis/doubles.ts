@@ -4,6 +4,7 @@ import type { Request, Response } from "express";
 import { readChunk } from "../../src/ingest/chunk.js";
 import { followHead } from "../../src/ingest/head.js";
 import { planFollow, startBackfill } from "../../src/ingest/plans.js";
+import { partyOf } from "../../src/model/party.js";
 import { createServices } from "../../src/ingest/services.js";
 import type { Bridge } from "../../src/kit/index.js";
 import { generateWorld, listen, serveWorld } from "../../src/local/generated/world.js";
@@ -87,9 +88,14 @@ export async function ingestOf(bridge: Bridge, environment: Environment) {
     restart: () => void (self.services = start()),
     async backfill(chain: string, from: number, to: number, { reindex = false, pace = 500 } = {}) {
       const stream = { bridge: bridge.name, chain };
-      const { range } = await startBackfill(self.services, { stream, from: { time: from }, to: { time: to }, reindex });
+      const { range } = await startBackfill(self.services, {
+        ...partyOf(stream),
+        from: { time: from },
+        to: { time: to },
+        reindex,
+      });
       while (range.from <= range.to)
-        range.from = (await readChunk(self.services, { stream, range, pace, isRepair: reindex }, run)).next;
+        range.from = (await readChunk(self.services, { ...partyOf(stream), range, pace, isRepair: reindex }, run)).next;
     },
     /** Follows until it has caught up with the clock. */
     async follow(chain: string, from?: number) {

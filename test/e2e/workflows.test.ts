@@ -115,7 +115,7 @@ test.concurrent("a backfill waits out a pause, survives Ctrl-C, and has its newe
     const watcher = product.start(...command);
     await watcher.printed(/celer on ethereum is (paused)/);
     expect(await watcher.stop("SIGINT")).toBe(130);
-    expect(watcher.output).toContain(`To cancel it: bridgeflow ${command.join(" ")} --cancel`);
+    expect(watcher.output).toContain("To cancel it: bridgeflow backfills cancel 1");
     await stateIs(id, "paused");
     const { runId } = await workflow.getHandle(id).describe();
 
@@ -134,5 +134,71 @@ test.concurrent("a backfill waits out a pause, survives Ctrl-C, and has its newe
     const pruned = product.start("backfill", ...ON_ETHEREUM, "--from-block", from - 10, "--to-block", to);
     expect(await pruned.exited).toBe(1);
     expect(pruned.output).toMatch(/failed: at block \d+: .*pruned history unavailable\. Add an archive node/);
+  }),
+);
+
+test.concurrent("bridges share a backfill that stops at its budget, goes on, and waits only for the paused one", () =>
+  withWorker("Party", async ({ product, chain, provider, sql, stateIs, save, workflow }) => {
+    const [from, to] = [chain.finalized - 6000, chain.finalized - 100];
+    const range = `--chain ethereum --from-block ${from} --to-block ${to}`;
+    const command = `backfill celer across ${range}`.split(" ");
+    const id = `backfill/across+celer/ethereum/${from}-${to}`;
+    const exact = (...bridges) =>
+      expectTruth(
+        sql,
+        chain.truth(from, to).filter(({ bridge }) => bridges.includes(bridge)),
+        chain.finalized,
+      );
+    provider.faults = { maxRange: 100 };
+    expect(await product.run(...command, "--estimate")).toMatch(/5,901 blocks to read .*: about \d+ calls and/);
+
+    await product.run("pause", "across", "--chain", "ethereum");
+    const poor = product.start(...command, "--max-calls", 60);
+    expect(await poor.exited).toBe(1);
+    expect(poor.output).toMatch(/across, celer on ethereum stopped at its budget, after \d\d calls/);
+    expect(poor.output).toContain(`\n  bridgeflow ${command.join(" ")}\n`);
+    await save("backfill-over-budget", id);
+
+    expect(await product.run(...command, "--detach")).toContain("bridgeflow backfills watch 2");
+    await stateIs(id, "paused");
+    await exact("celer");
+    expect(await product.run("backfills")).toMatch(/2 +across, celer on ethereum .* paused .*\n1 .* over-budget /);
+    expect(await product.run("stop", "across")).toContain("Backfill 2 reads other bridges too");
+    const watcher = product.start("backfills", "watch", "#2");
+    await watcher.printed(/only (paused) ones are left/);
+    await product.run("resume", "across");
+    expect(await watcher.exited).toBe(0);
+    await exact("celer", "across");
+    await save("backfill-of-a-party", id);
+
+    // A reindex cannot tell from coverage where it stopped.
+    const repair = product.start(...command, "--reindex", "--max-calls", 100);
+    expect(await repair.exited).toBe(1);
+    expect(Number(/--from-block (\d+) .* --reindex/.exec(repair.output)[1])).toBeGreaterThan(from);
+
+    await product.run("pause", "celer");
+    await product.run("backfill", ...ON_ETHEREUM, "--from-block", from - 50, "--to-block", to, "--detach");
+    expect(await product.run("backfills", "cancel", "--all")).toContain("Cancelled 4, celer on ethereum");
+    await eventually(async () => expect(await product.run("backfills", "celer")).toMatch(/4 .* cancelled /));
+    expect((await workflow.getHandle(id).describe()).memo).toEqual({ number: 2 });
+  }),
+);
+
+test.concurrent("a stopped stream stays stopped through `follow --all`, and starts again by name", () =>
+  withWorker("Stop", async ({ product, chain, workflow, first, exactFrom }) => {
+    const state = async () => (await workflow.getHandle(FOLLOWER).describe()).status.name;
+    await product.run("follow", ...ON_ETHEREUM, "--from-block", first);
+    await exactFrom(first);
+    expect(await product.run("stop", ...ON_ETHEREUM, "--reason", "shut down")).toContain("Stopped celer on ethereum");
+    await product.run("stop", "celer", "--chain", "moonriver");
+    expect(await product.run("follow", "--all", "--chain", "moonriver")).toContain("Left out 1 stopped stream");
+    expect([await state(), await product.run("status", ...ON_ETHEREUM)]).toEqual([
+      "TERMINATED",
+      expect.stringMatching(/ethereum +stopped/),
+    ]);
+    chain.mine(30);
+    await product.run("follow", ...ON_ETHEREUM);
+    await exactFrom(first);
+    expect(await product.run("status", ...ON_ETHEREUM)).toMatch(/ethereum +(following|catching-up)/);
   }),
 );

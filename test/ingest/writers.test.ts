@@ -8,7 +8,7 @@ import { END_OF_TIME } from "../../src/model/time.js";
 import { setPause } from "../../src/store/control.js";
 import { streamStatuses } from "../../src/store/status.js";
 import { loadStream, raiseEpoch } from "../../src/store/streams.js";
-import { ingestRig, STREAM } from "../support/ingest.js";
+import { ingestRig, PARTY, STREAM } from "../support/ingest.js";
 import { eventually } from "../support/waiting.js";
 
 const ALWAYS = { from: 0, to: END_OF_TIME };
@@ -33,7 +33,7 @@ test("a write that was fetched before a reorg cannot overwrite newer work", asyn
   await read();
   const commitRepair = await stalled(services, whole, { isRepair: true });
   chain.reorg(40);
-  await planRange(servicesWith(), STREAM, whole);
+  await planRange(servicesWith(), PARTY, whole);
   await read({ using: servicesWith() });
   await expect(commitFirstRead()).rejects.toMatchObject({ kind: "outdated" });
   await expect(commitRepair()).rejects.toMatchObject({ kind: "outdated" });
@@ -61,7 +61,7 @@ test("a reorg past finality is read again even outside the range being worked on
   const before = await sql`select id from bridges.transfers where block_number <= ${chain.head - 200}`;
   chain.reorg(200);
   const using = servicesWith();
-  const { todo } = await planRange(using, STREAM, { from: whole.to, to: whole.to });
+  const { todo } = await planRange(using, PARTY, { from: whole.to, to: whole.to });
   for (const range of todo) await read({ range, using });
   await expectExact();
   const standing = await sql`select id from bridges.transfers where status <> 'reorged'`;
@@ -77,7 +77,7 @@ test("a reorg to a shorter chain takes the rows above the new head out of every 
   chain.reorg(50);
   chain.mine(-20);
   const using = servicesWith();
-  for (const range of (await planRange(using, STREAM, { from: whole.from, to: chain.head })).todo)
+  for (const range of (await planRange(using, PARTY, { from: whole.from, to: chain.head })).todo)
     await read({ range, using });
   await expectExact(
     truth().filter(({ block }) => block <= chain.head),

@@ -11,6 +11,7 @@ import { type Faults, startCoins, startProvider } from "./provider.js";
 import { expectTruth } from "./truth.js";
 
 export const STREAM = { bridge: "celer", chain: "ethereum" };
+export const PARTY = { chain: "ethereum", bridges: ["celer"] };
 /** Shortly after a new month, so that a range crosses a day and a partition. */
 const NOW = Date.UTC(2025, 6, 1, 3) / 1000;
 
@@ -41,7 +42,7 @@ export async function ingestRig(faults: Faults = {}, { blocks = 1500, seed = 1 }
   async function read({ range = whole, isRepair = false, using = services } = {}) {
     const run = { signal: new AbortController().signal, report: () => undefined };
     for (let { from } = range; from <= range.to;) {
-      from = (await readChunk(using, { stream: STREAM, range: { from, to: range.to }, isRepair }, run)).next;
+      from = (await readChunk(using, { ...PARTY, range: { from, to: range.to }, isRepair }, run)).next;
     }
   }
 

@@ -6,7 +6,8 @@ import { guard } from "../../runtime/secrets.js";
 import { apiSettings, type Settings } from "../../runtime/settings.js";
 import { Pool } from "../rpc/pool.js";
 import { Refusal } from "../rpc/refusals.js";
-import type { Errand, Meter } from "../source.js";
+import type { Meter } from "../meter.js";
+import type { Errand } from "../source.js";
 
 export interface Page {
   records: { id: string; time: number; record: unknown }[];

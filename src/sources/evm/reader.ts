@@ -12,6 +12,7 @@ import { createLookups } from "./lookups.js";
 import { type Lookups, Mapper } from "./mapping.js";
 import type { Scan, Scanner } from "./scanner.js";
 import { queryOf, type SharedScans } from "./shared-scans.js";
+import { LogSurvey, type Surveys } from "./surveys.js";
 
 /** What the readers of one chain have in common. */
 export interface ChainAccess {
@@ -21,6 +22,7 @@ export interface ChainAccess {
   pool: Pool;
   scanner: Scanner;
   shared: SharedScans;
+  surveys: Surveys;
   call: Lookups["call"];
   mark(block: number, errand: Errand): Promise<Mark | undefined>;
 }
@@ -48,14 +50,15 @@ export async function openReader(bridge: Bridge, access: ChainAccess): Promise<R
     watches.filter((watch) => watch.kind === "logs"),
   );
   const query = queryOf([mapper]);
+  access.surveys.enrol(bridge.name, mapper);
   // A function's origin is its place among the adapter's functions.
   const functions = watches.filter((watch) => watch.kind === "function");
 
   async function scan(range: Range, errand: Errand): Promise<Scan> {
     if (query.filters.length === 0) return { range, logs: [], last: await access.mark(range.to, errand) };
-    return (
-      (errand.urgent ? await shared.share(mapper, range, errand) : undefined) ?? scanner.scan(query, range, errand)
-    );
+    const { urgent, survey } = errand;
+    const surveyed = survey instanceof LogSurvey ? survey.partFor(mapper, range) : undefined;
+    return (urgent ? await shared.share(mapper, range, errand) : surveyed) ?? scanner.scan(query, range, errand);
   }
 
   async function read(whole: Range, errand: Errand): Promise<Reading> {

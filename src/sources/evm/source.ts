@@ -2,12 +2,14 @@ import { decodeBytes } from "../../kit/abi.js";
 import type { Bridge } from "../../kit/bridge.js";
 import type { Chain } from "../../model/chains.js";
 import type { Sighting } from "../../model/notice.js";
+import type { Range } from "../../model/ranges.js";
 import type { Mark, Tip } from "../../model/stream.js";
 import { NATIVE } from "../../model/transfer.js";
 import { batched } from "../../runtime/async.js";
 import type { Dialect } from "../rpc/dialect.js";
 import { Pool } from "../rpc/pool.js";
-import type { Errand, Meter, Reader, Source, TokenDetails } from "../source.js";
+import type { Meter } from "../meter.js";
+import type { Errand, Reader, Source, Survey, TokenDetails } from "../source.js";
 import { Announced } from "./announced.js";
 import { fetchMarks, vetEndpoint } from "./blocks.js";
 import type { Explorer } from "./explorer.js";
@@ -16,6 +18,7 @@ import { Pages } from "./pages.js";
 import { type ChainAccess, openReader } from "./reader.js";
 import { Scanner } from "./scanner.js";
 import { SharedScans } from "./shared-scans.js";
+import { Surveys } from "./surveys.js";
 import { Tips } from "./tips.js";
 
 const DECIMALS = "0x313ce567";
@@ -49,6 +52,7 @@ export class EvmSource implements Source {
       pool,
       scanner,
       shared: new SharedScans(scanner, this.#tips),
+      surveys: new Surveys(scanner),
       call: createCaller(pool),
       mark: (block, { urgent }) => (urgent ? urgentMark(block) : patientMark(block)),
     };
@@ -72,6 +76,10 @@ export class EvmSource implements Source {
 
   open(bridge: Bridge): Promise<Reader> {
     return openReader(bridge, this.#access);
+  }
+
+  survey(bridges: readonly string[], range: Range, errand: Errand): Promise<Survey | undefined> {
+    return this.#access.surveys.take(bridges, range, errand);
   }
 
   async describe(token: string): Promise<TokenDetails> {

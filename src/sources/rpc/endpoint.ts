@@ -32,7 +32,6 @@ export interface Sending {
   failures: number;
 }
 
-const MOST_BATCH = 100;
 const LEAST_TIMEOUT_MS = 2000;
 const MOST_TIMEOUT_MS = 60_000;
 
@@ -62,7 +61,7 @@ export class Endpoint {
     private readonly dialect: Dialect = {},
   ) {
     this.gate = new Gate(dialect.mostRate);
-    this.batch = new Limit(dialect.mostBatch ?? MOST_BATCH);
+    this.batch = new Limit(dialect.mostBatch);
     guardUrl(url);
     this.#url = url;
     this.label = `endpoint ${number} (${siteOf(url)})`;

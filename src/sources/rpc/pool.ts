@@ -4,7 +4,8 @@ import { ensure, slices } from "../../model/collections.js";
 import { Fault, type FaultKind } from "../../model/fault.js";
 import { drain } from "../../runtime/async.js";
 import { rpcSetting } from "../../runtime/settings.js";
-import type { Errand, Meter } from "../source.js";
+import type { Meter } from "../meter.js";
+import type { Errand } from "../source.js";
 import type { Dialect } from "./dialect.js";
 import { type Call, Endpoint } from "./endpoint.js";
 import { Refusal } from "./refusals.js";
@@ -23,6 +24,7 @@ export interface Line {
 /** Decides what a call's outcome is worth: a value, or a `Refusal` to ask again. `misses` counts earlier ones. */
 export type Judge<T> = (outcome: unknown, attempt: { line: Line; place: number; misses: number }) => T | Refusal;
 
+const MOST_BATCH = 100;
 const MOST_FAILURES = 8;
 const ORDER_RESTORED_MS = 600_000;
 const LANES = 32;
@@ -49,7 +51,9 @@ export class Pool {
     private readonly vet: (line: Line) => Promise<void>,
     private readonly dialect: Dialect = {},
   ) {
-    this.#configured = urls.map((url, i) => new Endpoint(url, i + 1, dialect));
+    const mostBatch = Math.min(dialect.mostBatch ?? MOST_BATCH, meter.mostBatch);
+    const mostRate = Math.min(dialect.mostRate ?? Infinity, meter.mostRate);
+    this.#configured = urls.map((url, i) => new Endpoint(url, i + 1, { ...dialect, mostBatch, mostRate }));
   }
 
   /** The endpoint that the next attempt will probably use. */
@@ -80,7 +84,7 @@ export class Pool {
         await this.#vetOnce(line);
         return await attempt(line);
       } catch (fault) {
-        if (!(fault instanceof Fault)) throw fault;
+        if (!(fault instanceof Fault) || fault.kind === "budget-spent") throw fault;
         this.#blame(endpoint, fault);
         if (fault.kind === "history-gone") lacking.set(endpoint, fault);
         if (++failures >= MOST_FAILURES + this.#configured.length) throw fault;
@@ -131,7 +135,7 @@ export class Pool {
     const [best] = this.#order.filter((endpoint) => !obstacle(endpoint)).sort((a, b) => cost(a) - cost(b));
     if (best) return best;
 
-    const setting = this.dialect.setting ?? rpcSetting(this.chain.key);
+    const setting = this.dialect.setting ?? this.meter.setting ?? rpcSetting(this.chain.key);
     const [fault] = [...lacking.values(), ...this.#configured.flatMap((endpoint) => obstacle(endpoint) ?? [])];
     if (!fault) throw new Fault("misconfigured", `${this.chain.key} has no endpoint. Set ${setting}.`);
     const remedy = fault.kind === "history-gone" ? `Add an archive node to ${setting}.` : `Check ${setting}.`;
@@ -139,16 +143,18 @@ export class Pool {
   }
 
   #line(endpoint: Endpoint, { urgent = false, bridge = "" }: Errand, failures: number): Line {
-    const send = async (calls: readonly Call[]) => {
+    const request = async (calls: readonly Call[]) => {
       let outcomes: unknown[] | undefined;
       try {
         return (outcomes = await endpoint.send(calls, { urgent, failures }));
       } finally {
         calls.forEach(({ method }, i) => {
-          this.meter({ chain: this.chain.key, bridge, method, failed: !outcomes || outcomes[i] instanceof Refusal });
+          const failed = !outcomes || outcomes[i] instanceof Refusal;
+          this.meter.count({ chain: this.chain.key, bridge, method, failed });
         });
       }
     };
+    const send = (calls: readonly Call[]) => this.meter.pass(calls.length, urgent, () => request(calls));
     const sendAll = async (calls: readonly Call[]) =>
       (await Promise.all(slices(calls, endpoint.batchSize).map(send))).flat();
     return { endpoint, failures, send, sendAll };

@@ -1,0 +1,33 @@
+-- The calls that one command may still make, on all of its chains together.
+create table bridges.budgets (
+  id int generated always as identity primary key,
+  calls_left int8 not null
+);
+
+create table bridges.backfills (
+  number int generated always as identity primary key,
+  workflow_id text not null,
+  -- The chain, the bridges and the bounds.
+  request jsonb not null,
+  started_by text not null,
+  started_at timestamptz not null default now(),
+  calls int8 not null default 0,
+  -- When a worker last worked on it, and the failure that it is waiting out.
+  tried_at timestamptz,
+  error text,
+  failing_since timestamptz,
+  ended_at timestamptz,
+  outcome text,
+  -- Its workflow's last status.
+  status jsonb
+);
+create index on bridges.backfills (workflow_id) where ended_at is null;
+
+-- When the endpoints of a setting may next be called, by any process.
+create unlogged table bridges.ceilings (
+  name text primary key,
+  free_at timestamptz not null
+);
+
+-- Set by `stop`, and cleared by following the stream by name.
+alter table bridges.streams add column stopped_at timestamptz;
