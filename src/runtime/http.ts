@@ -51,11 +51,14 @@ interface Question {
   headers?: Readonly<Record<string, string>>;
   /** For a reply that is not text. */
   keepsBytes?: boolean;
+  /** Makes the reply's text, where it knows a cheaper way. It must not keep the bytes. */
+  textOf?: (bytes: Buffer) => string | undefined;
   timeoutMs: number;
 }
 
 /** A GET, or a POST of `json`. It gives up on a server that is silent for `timeoutMs`, and follows no redirect. */
-export async function ask(url: string, { json, headers: own, keepsBytes, timeoutMs }: Question): Promise<Reply> {
+export async function ask(url: string, question: Question): Promise<Reply> {
+  const { json, headers: own, keepsBytes, textOf, timeoutMs } = question;
   const { statusCode, headers, body } = await request(url, {
     dispatcher,
     method: json === undefined ? "GET" : "POST",
@@ -74,7 +77,7 @@ export async function ask(url: string, { json, headers: own, keepsBytes, timeout
     const isZipped = headers["content-encoding"] === "gzip";
     const bytes = isZipped ? await promisify(gunzip)(sent, { maxOutputLength: MAX_REPLY_BYTES }) : sent;
     // A large Latin-1 string is kept outside V8's heap.
-    const text = bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
+    const text = textOf?.(bytes) ?? bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
     return {
       status: statusCode,
       text,

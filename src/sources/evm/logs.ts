@@ -4,6 +4,7 @@ import type { Line } from "../rpc/pool.js";
 import { Refusal } from "../rpc/refusals.js";
 import { hex } from "./blocks.js";
 import type { Filter } from "./filters.js";
+import { readLogList } from "./log-list.js";
 import type { MinedLog } from "./mapping.js";
 
 /** `time` is 0 until it is known. The indexes only order logs: providers repeat, overflow and disagree on them. */
@@ -12,7 +13,7 @@ export interface FetchedLog extends MinedLog {
   index: number;
 }
 
-interface RawLog {
+export interface RawLog {
   address?: unknown;
   topics?: unknown;
   data?: unknown;
@@ -28,6 +29,7 @@ interface RawLog {
 export const logsCall = (filter: Partial<Filter>, { from, to }: Range): Call => ({
   method: "eth_getLogs",
   params: [{ ...filter, fromBlock: hex(from), toBlock: hex(to) }],
+  readList: readLogList,
 });
 
 /** The logs in an outcome, by block. Anything but a list of whole logs within `range` is a fault. */

@@ -5,11 +5,14 @@ import { guardUrl, redact, siteOf } from "../../runtime/secrets.js";
 import type { Dialect } from "./dialect.js";
 import { Gate } from "./gate.js";
 import { Limit } from "./limit.js";
+import { LiftedLists, type ListReader } from "./lists.js";
 import { classify, type Reason, Refusal, wordsOf } from "./refusals.js";
 
 export interface RpcCall {
   method: string;
   params: readonly unknown[] | Readonly<Record<string, unknown>>;
+  /** Reads the lists in its reply. The other calls of its batch must return no list of another kind. */
+  readList?: ListReader;
 }
 
 /** A plain GET, or a POST of `json`. */
@@ -84,7 +87,9 @@ export class Endpoint {
     }
     return this.gate.pass(calls.length, urgent, async () => {
       const sentAt = performance.now();
-      const reply = await this.#request(calls, failures);
+      const readList = (calls as RpcCall[]).find((call) => call.readList)?.readList;
+      const lists = readList && new LiftedLists(readList);
+      const reply = await this.#request(calls, failures, lists);
       const outcomes = isPlain(first) ? [this.#outcomeOf(reply, first)] : this.#outcomesOf(reply, calls.length);
       const refusals = [outcomes].flat().filter((outcome) => outcome instanceof Refusal);
       if (refusals.some(({ reason }) => reason === "rate")) this.gate.throttled(sentAt, reply.retryAfterMs);
@@ -96,11 +101,11 @@ export class Endpoint {
         this.gate.answered(calls.length);
         this.batch.accepted(calls.length);
       }
-      return outcomes;
+      return lists ? outcomes.map((outcome) => lists.restore(outcome)) : outcomes;
     });
   }
 
-  async #request(calls: readonly Call[], failures: number): Promise<Reply> {
+  async #request(calls: readonly Call[], failures: number, lists?: LiftedLists): Promise<Reply> {
     const [first] = calls;
     const requests = (calls as RpcCall[]).map(({ method, params }, id) => ({ jsonrpc: "2.0", id, method, params }));
     const [url, json] = isPlain(first)
@@ -109,7 +114,8 @@ export class Endpoint {
     const timeoutMs = Math.min(MOST_TIMEOUT_MS, Math.max(LEAST_TIMEOUT_MS, 4 * this.#slowestMs) * 1.5 ** failures);
     try {
       const { headers, prepare } = this.dialect;
-      const reply = await ask(url, { json, headers, timeoutMs, keepsBytes: isPlain(first) && first.as === "bytes" });
+      const keepsBytes = isPlain(first) && first.as === "bytes";
+      const reply = await ask(url, { json, headers, timeoutMs, keepsBytes, textOf: lists?.lift });
       return prepare ? { ...reply, text: prepare(reply.text) } : reply;
     } catch (error) {
       if (isOversized(error)) throw this.refusal("results", "the reply is too large");
