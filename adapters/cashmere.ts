@@ -27,7 +27,7 @@ const DOMAINS = {
   berachain: [30362, 500132, 600140],
   plasma: [30383, 500122, 600120],
   bsc: [500081, 500082, 600080],
-  monad: [500111, 500112, 600110],
+  monad: [15, 500111, 500112, 600110],
   near: [500401, 500402],
   stellar: [500501],
   ton: [500602],
@@ -129,6 +129,7 @@ const transaction = z.object({
   has_source_tx_error: z.boolean().nullish(),
   destination_domain: z.number().nullish(),
   destination_tx_hash: z.string().nullish(),
+  destination_tx_status: z.string().nullish(),
   receive_amount: millionths,
   has_destination_tx_error: z.boolean().nullish(),
 });
@@ -141,8 +142,9 @@ function legs(tx: z.infer<typeof transaction>) {
     if (!here.txHash) return undefined;
     const chain = chainOf(here.domain);
     const isCoin = here.domain >= FIRST_COIN_DOMAIN;
-    // The unit of a coin's amount is in doubt, and that of a stablecoin at the other end is not.
-    const amount = (isCoin && there.domain < FIRST_COIN_DOMAIN && there.amount) || here.amount;
+    // A coin's amount is in millionths of a dollar too. Where it cannot be, a stablecoin at the other end stands in.
+    const isDoubtful = isCoin && (!here.amount || here.amount > MOST_MILLIONTHS);
+    const amount = (isDoubtful && there.domain < FIRST_COIN_DOMAIN && there.amount) || here.amount;
     if (!amount) return undefined;
     if (isCoin && amount > MOST_MILLIONTHS)
       return { chain, error: "the amount is too large to be millionths of a dollar" };
@@ -154,10 +156,9 @@ function legs(tx: z.infer<typeof transaction>) {
       to: tx.recipient ?? undefined,
     };
   };
-  return [
-    !tx.has_source_tx_error && leg(true, source, target),
-    !tx.has_destination_tx_error && leg(false, target, source),
-  ];
+  // The hash is there as soon as the payout is sent.
+  const isPaid = !tx.has_destination_tx_error && (tx.destination_tx_status || "success") === "success";
+  return [!tx.has_source_tx_error && leg(true, source, target), isPaid && leg(false, target, source)];
 }
 
 export default defineBridge({

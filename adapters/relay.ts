@@ -21,10 +21,10 @@ const CHAINS: ChainIds = {
   7560: "cyeth", 8333: "b3", 8453: "base", 33979: "funki", 34443: "mode", 42161: "arbitrum", 42170: "arbitrum_nova",
   43114: "avax", 55244: "spn", 59144: "linea", 60808: "bob", 70700: "pop_apex", 70701: "pop_boss", 81457: "blast",
   534352: "scroll", 543210: "zero_network", 660279: "xai", 747474: "katana", 984122: "forma", 8253038: "bitcoin",
-  666666666: "degen", 792703809: "solana", 888888888: "ancient8", 1380012617: "rari",
+  9286185: "eclipse", 666666666: "degen", 792703809: "solana", 888888888: "ancient8", 1380012617: "rari",
 };
 
-/** What Relay writes for the coins of Bitcoin and Solana. */
+/** What Relay writes for the coins of Bitcoin, Solana and Eclipse. */
 const COINS = ["bc1qqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqqmql8k8", "11111111111111111111111111111111"];
 
 /** Hyperliquid's exchange, whose tokens have no address on its EVM chain. */
@@ -55,6 +55,7 @@ const request = z
     id: z.string(),
     status: z.string(),
     createdAt: instant,
+    supersededByRequestId: z.string().nullish(),
     user: z.string().nullish(),
     sender: z.string().nullish(),
     recipient: z.string().nullish(),
@@ -64,13 +65,18 @@ const request = z
       outTxs: transactions,
     }),
   })
-  .refine(({ status, data }) => status !== "success" || data.route, "a success must have data.route");
+  .refine(
+    (each) => each.status !== "success" || each.supersededByRequestId || each.data.route,
+    "a success must have data.route",
+  );
 
 const chainOf = (id: number) => CHAINS[id] ?? chainById(id) ?? String(id);
 
-function legs({ id, status, user, sender, recipient, data }: z.infer<typeof request>) {
+function legs({ id, status, user, sender, recipient, data, supersededByRequestId }: z.infer<typeof request>) {
   // What failed or was refunded has crossed nothing.
   if (status === "failure" || status === "refund") return [];
+  // The request that replaces it has its deposit and its fill.
+  if (supersededByRequestId) return [];
   const { actual, quoted } = data.route ?? {};
   const paid = actual?.origin?.inputCurrency ?? quoted?.origin?.inputCurrency;
   const received = actual?.destination?.outputCurrency ?? quoted?.destination?.outputCurrency;

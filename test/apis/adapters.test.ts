@@ -71,6 +71,12 @@ describe("relay", () => {
     expect(transfers).toMatchObject([{ txHash: "in-2" }]);
     expect(quarantined).toMatchObject([{ chain: "base", txHash: "request-2" }]);
   });
+
+  test("counts a request that was made anew once, under its new id", async () => {
+    const replaced = { ...relayRequest(1, OLD, { status: "pending" }), supersededByRequestId: "request-2" };
+    const { transfers } = await read(relay, relayApi([replaced, relayRequest(2, OLD)]));
+    expect(transfers.map(({ messageKey }) => messageKey)).toEqual(["request-2", "request-2"]);
+  });
 });
 
 test("mayan pages by offset past short pages, and books each row on its own chain", async () => {
@@ -97,7 +103,7 @@ test("mayan pages by offset past short pages, and books each row on its own chai
   expect(calls[0].query.startTs).toBe(`${OLD - 1}000`);
 });
 
-test("cashmere keeps cents, takes a coin's value from the stable end, and stops when there is no more", async () => {
+test("cashmere keeps cents, takes a coin's impossible value from the stable end, and stops when there is no more", async () => {
   const tx = (id, source_domain, destination_domain, deposit_amount, receive_amount) => ({
     ...{ id, source_domain, destination_domain, deposit_amount, receive_amount, created_at: isoOf(OLD) },
     ...{ source_tx_hash: `in-${id}`, destination_tx_hash: receive_amount && `out-${id}` },
@@ -124,6 +130,20 @@ test("cashmere keeps cents, takes a coin's value from the stable end, and stops 
   ]);
   expect(transfers[3].token).toMatch(/::usdc::USDC$/);
   expect(quarantined).toMatchObject([{ chain: "base", error: expect.stringContaining("too large") }]);
+});
+
+test("cashmere takes a coin's own value, knows Monad's CCTP domain, and waits for a payout to succeed", async () => {
+  const tx = (id, destination_tx_status) => ({
+    ...{ id, created_at: isoOf(OLD), source_domain: 600060, source_tx_hash: `in-${id}`, deposit_amount: 3_810_000 },
+    ...{ destination_domain: 15, destination_tx_hash: `out-${id}`, receive_amount: 3_510_000, destination_tx_status },
+  });
+  const page = { transactions: [tx(1, "success"), tx(2, "pending")], has_more: false };
+  const { transfers } = await read(cashmere, () => page);
+  expect(transfers.map(({ chain, txHash, usd }) => [chain, txHash, usd])).toEqual([
+    ["base", "in-1", dollars(3.81)],
+    ["base", "in-2", dollars(3.81)],
+    ["monad", "out-1", dollars(3.51)],
+  ]);
 });
 
 test("teleswap pays a wrap out on this chain, and takes an unwrap in", async () => {

@@ -48,7 +48,7 @@ describe("an API that takes windows", () => {
     expect(row).toEqual({ count: 30, hashes: 30, usd: 30, block: null, status: "finalized" });
   });
 
-  test("46 chains, cutting their ranges differently, make the requests that one makes", async () => {
+  test("47 chains, cutting their ranges differently, make the requests that one makes", async () => {
     const requests = times(20, (i) => relayRequest(i, OLD + i * MINUTE));
     const [one, all] = [await relayWith(requests), await relayWith(requests)];
     await one.it.backfill("base", OLD, OLD + 20 * MINUTE);
@@ -56,7 +56,7 @@ describe("an API that takes windows", () => {
       relay.chains.map((chain, i) => all.it.backfill(chain, OLD, OLD + 20 * MINUTE, { pace: 300 + i })),
     );
     expect(all.api.calls.map(({ url }) => url)).toEqual(one.api.calls.map(({ url }) => url));
-    expect([relay.chains.length, one.api.calls.length, (await all.it.rows()).length]).toEqual([46, 8, 40]);
+    expect([relay.chains.length, one.api.calls.length, (await all.it.rows()).length]).toEqual([47, 8, 40]);
 
     all.it.restart();
     await all.it.sql`update bridges.streams set covered = '{}', settled = '{}'`;

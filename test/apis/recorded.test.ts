@@ -23,7 +23,8 @@ withShared("the catalog (skipped without ../shared)", () => {
 
   test.each(["relay", "mayan", "cashmere", "teleswap", "intersoon", "1sec"])("%s has all its chains", async (name) => {
     const { chains } = (await loadRegistry({})).bridge(name);
-    expect(chains.toSorted()).toEqual(json(`reference/bridges/${name}.json`).coverage[0].chains.toSorted());
+    const { coverage, chainsWithoutSource = [] } = json(`reference/bridges/${name}.json`);
+    expect(chains.toSorted()).toEqual([...coverage[0].chains, ...chainsWithoutSource].sort());
   });
 });
 
