@@ -1,5 +1,16 @@
-import { type ChainIds } from "../src/kit/families/contracts.js";
-import { logsAround, movesBefore, movesIn, needed, previous, UNWRAPPED } from "../src/kit/families/neighbours.js";
+import { askAddress, type ChainIds } from "../src/kit/families/contracts.js";
+import {
+  logsAround,
+  moveOf,
+  movesBefore,
+  movesIn,
+  needed,
+  previous,
+  UNWRAPPED,
+} from "../src/kit/families/neighbours.js";
+import { wormholeOnCosmos } from "../src/kit/families/wormhole-cosmwasm.js";
+import { isTransfer, originOf, signedMessage, transferIn } from "../src/kit/families/wormhole-messages.js";
+import { EARLY_WRAPPED } from "../src/kit/families/wormhole-tokens.js";
 import { wormholeOnSolana, wormholeOnSui } from "../src/kit/families/wormhole.js";
 import {
   addressOf,
@@ -57,18 +68,15 @@ const REDEEMED =
 /** The selectors of `completeTransfer`, alone and with `AndUnwrapETH`, `WithPayload` or both. */
 const COMPLETE = ["0xc6878519", "0xff200cde", "0xc3f511c1", "0x1c8475e4"];
 
-/** A chain has one token bridge, so its id and the sequence number name a message. */
-const originOf = (id: bigint, sequence: bigint) => ({ farChain: CHAINS[String(id)], messageKey: `${id}/${sequence}` });
-
-const recipientIn = (payload: string) => addressOf(bytesAt(payload, 67, 32));
+const recipientIn = (payload: string) => addressOf(transferIn(payload).recipient);
 
 const published = (id: number, bridge: string) =>
   deposit(
     "event LogMessagePublished(address indexed sender, uint64 sequence, uint32 nonce, bytes payload, uint8 consistencyLevel)",
     async (event) => {
       const { args } = event;
-      // Payloads 1 and 3 are transfers. They give the token as on its home chain, and at most 8 decimals.
-      if (args.sender !== bridge || !/^0x0[13]/.test(args.payload)) return undefined;
+      // A message gives the token as on its home chain, and at most 8 decimals.
+      if (args.sender !== bridge || !isTransfer(args.payload)) return undefined;
       const moves = await movesBefore(event);
       const paid = needed(
         "the payment to the token bridge",
@@ -78,7 +86,7 @@ const published = (id: number, bridge: string) =>
         ...paid,
         from: paid.from === ZERO_ADDRESS ? (await event.tx()).from : paid.from,
         to: recipientIn(args.payload),
-        farChain: CHAINS[Number(bytesAt(args.payload, 99, 2))],
+        farChain: chainOf(transferIn(args.payload).toChain),
         messageKey: `${id}/${args.sequence}`,
       };
     },
@@ -89,9 +97,8 @@ async function submitted({ tx }: Event, bridge: string) {
   const { to, input } = await tx();
   if (to !== bridge || !COMPLETE.includes(input.slice(0, 10))) return undefined;
   const { vaa } = decodeBytes("bytes vaa", bytesAt(input, 4));
-  const body = bytesAt(vaa, 6 + 66 * Number(bytesAt(vaa, 5, 1)));
-  const origin = originOf(BigInt(bytesAt(body, 8, 2)), BigInt(bytesAt(body, 42, 8)));
-  return { ...origin, to: recipientIn(bytesAt(body, 51)) };
+  const { origin, payload } = signedMessage(vaa, chainOf);
+  return { ...origin, to: recipientIn(payload) };
 }
 
 const redeemed = withdrawal(REDEEMED, async (event) => {
@@ -106,10 +113,10 @@ const redeemed = withdrawal(REDEEMED, async (event) => {
   const paid =
     second?.token === first.token && second.from === first.from && second.amount > first.amount ? second : first;
   const to = paid.to === ZERO_ADDRESS ? ((await submitted(event, emitter))?.to ?? (await event.tx()).from) : paid.to;
-  return { ...paid, from: emitter, to, ...originOf(args.emitterChainId, args.sequence) };
+  return { ...paid, from: emitter, to, ...originOf(args.emitterChainId, args.sequence, chainOf) };
 });
 
-/** Early versions redeem without an event. What leaves the bridge shows even so, unlike what it mints. */
+/** Early versions redeem without an event. What leaves the bridge shows even so. */
 async function redeemedSilently(event: Event, paid: Movement & { from: string }) {
   // An unwrapping names no recipient. The user's is the last, after any for a relayer's fee.
   const isUnwrapping = paid.to === ZERO_ADDRESS;
@@ -127,6 +134,21 @@ const unwrapped = withdrawal(UNWRAPPED, (event) => {
   return redeemedSilently(event, { token: event.emitter, amount, from, to: ZERO_ADDRESS });
 });
 
+/** An early mint shows only at its token. It counts whoever called the bridge, which alone can mint. */
+const minted = (bridge: string, tokens: readonly string[]) =>
+  tokensOut({
+    tokens,
+    async adjust(paid, event) {
+      if (previous(REDEEMED, event) || (await askAddress(event, paid.token, "function owner()")) !== bridge)
+        return undefined;
+      const message = await submitted(event, bridge);
+      // A relayer's fee is minted first. Where the message cannot be seen, it is taken to be the smaller.
+      const next = moveOf(logsAfter(event)[0]);
+      const isBeforeMore = next?.token === paid.token && next.from === ZERO_ADDRESS && next.amount > paid.amount;
+      return (message ? paid.to !== message.to : isBeforeMore) ? undefined : { ...paid, from: bridge, ...message };
+    },
+  });
+
 export default defineBridge({
   id: 77,
   name: "wormhole",
@@ -139,8 +161,10 @@ export default defineBridge({
     DEPLOYMENTS.map(([chain, id, core, bridge]) => [
       at({ [chain]: core }, published(id, bridge)),
       at({ [chain]: bridge }, redeemed, released, { ...unwrapped, party: "owner" }),
+      EARLY_WRAPPED[chain] ? at({ [chain]: ZERO_ADDRESS }, minted(bridge, EARLY_WRAPPED[chain])) : [],
     ]),
     wormholeOnSolana(chainOf),
     wormholeOnSui(chainOf),
+    wormholeOnCosmos(chainOf),
   ],
 });

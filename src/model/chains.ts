@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { CHAIN_FACTS, type ChainFacts } from "./chain-facts.js";
-import { COSMOS_NETWORKS } from "./cosmos-networks.js";
+import { COSMOS_NETWORKS, KILLED } from "./cosmos-networks.js";
 
 // Data files only: the SDK's code is slow to load and keeps a process alive through SIGTERM.
 const require = createRequire(import.meta.url);
@@ -26,14 +26,18 @@ export interface Chain {
   publicEndpoints: readonly string[];
   /** Of an EVM chain that is built on the Cosmos SDK: the same chain, as its CometBFT nodes serve it. */
   cometBft?: Chain;
-  /** What tells a chain's second source from its first, in the name of its setting too. */
+  /** Where a chain has two sources: what tells this one from the other, in the name of its setting too. */
   sourceKey?: string;
 }
 
 const titleOf = (key: string) => key.replaceAll("_", " ").replace(/\b\w/g, (letter) => letter.toUpperCase());
 
+/** Cosmos chains that have gained an EVM. Their `<CHAIN>_RPC` is still CometBFT's. */
+const WITH_EVM = ["injective"];
+
 function describe(key: string, family: Family, facts: ChainFacts): Chain {
-  const listed = family === "evm" ? providers[key] : undefined;
+  const hasEvm = family === "evm" || WITH_EVM.includes(key);
+  const listed = hasEvm ? providers[key] : undefined;
   const [network, ...cosmosEndpoints] = COSMOS_NETWORKS[key] ?? [];
   const chain: Chain = {
     key,
@@ -42,14 +46,16 @@ function describe(key: string, family: Family, facts: ChainFacts): Chain {
     aliases: [],
     chainId: listed?.chainId,
     network,
+    shutDown: KILLED[key],
     finalityDepth: 256,
     // Where the SDK has another id under this key, its endpoints are another chain's too.
-    publicEndpoints: facts.chainId === undefined ? (listed?.rpc ?? cosmosEndpoints) : [],
+    publicEndpoints: facts.chainId === undefined ? ((hasEvm ? listed?.rpc : cosmosEndpoints) ?? []) : [],
     ...facts,
   };
-  if (family !== "evm" || !network) return chain;
-  const cosmos = { family: "cosmos", sourceKey: `${key}_cometbft`, publicEndpoints: cosmosEndpoints } as const;
-  return { ...chain, cometBft: { ...chain, ...cosmos } };
+  if (!hasEvm || !network) return chain;
+  const [evmKey, cometKey] = family === "evm" ? [key, `${key}_cometbft`] : [`${key}_evm`, key];
+  const cometBft: Chain = { ...chain, family: "cosmos", sourceKey: cometKey, publicEndpoints: cosmosEndpoints };
+  return { ...chain, family: "evm", sourceKey: evmKey, cometBft };
 }
 
 const known: Chain[] = Object.entries(CHAIN_FACTS).flatMap(([family, members]) =>

@@ -6,6 +6,13 @@ import { transferOf } from "./movements.js";
 
 export const noFindings = (): Findings => ({ transfers: [], quarantined: [], passed: [] });
 
+/** Two readings of the same blocks, as one. */
+export const joined = (first: Findings, second: Findings): Findings => ({
+  transfers: first.transfers.concat(second.transfers).sort((a, b) => a.position - b.position),
+  quarantined: first.quarantined.concat(second.quarantined),
+  passed: first.passed.concat(second.passed),
+});
+
 const isList = (mapped: Mapped): mapped is readonly Movement[] => Array.isArray(mapped);
 
 /** Adds what a rule made of one event: all of it or, if it throws, none. */

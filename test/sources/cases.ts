@@ -1,11 +1,12 @@
 import { Node } from "./node.js";
 import { ibcTransactions, recorded, solanaTransaction, suiTransaction, tronLogs } from "./recordings.js";
-import { comet, horizon, solana, stellarRpc, sui, tronRpc } from "./services.js";
+import { comet, horizon, solana, stellarRpc, sui, tronHttp, tronRpc } from "./services.js";
 
 /** A user's bridges at the addresses in the recordings that no real bridge has. */
 export const OWN_BRIDGES = `
-  import { at, defineBridge, tokensIn } from "bridgeflow/kit";
+  import { at, coinsAt, defineBridge, tokensIn } from "bridgeflow/kit";
   import { atStellar, paymentsAt, stellarDeposit, tokenTransfer } from "bridgeflow/kit/stellar";
+  import { balancesAt } from "bridgeflow/kit/sui";
   import { tron } from "bridgeflow/kit/tron";
 
   const bridge = (id, name, watches) => defineBridge({ id, name, displayName: name, watches });
@@ -14,6 +15,9 @@ export const OWN_BRIDGES = `
   export const account = bridge(10002, "account", paymentsAt("gdkijjikxlom2nrmpnqzuuyk24zpvfc6426gzaep3kuk6kejlaccwnmx"));
   export const tether = bridge(10003, "tether", at({ tron: tron("41f742f4589459f0923fa579600815763d1646bec3") },
     tokensIn({ tokens: [tron("TR7NHqjeKQxGTCi8q8ZY4pL8otSzgjLj6t")] })));
+  export const trx = bridge(10004, "trx", coinsAt({ tron: tron("TRsfEERvjCap9cAuZqmFc9FztLzgYnAy3C") }));
+  export const coins = bridge(10005, "coins",
+    balancesAt("0xf0e295b8e40b4d554f1f0e4ac78d79227f1921ccd3059d017d0225553384c781"));
 `;
 
 /** Each service, a bridge on it, a recorded transaction, and the amounts that the bridge finds in that. */
@@ -53,6 +57,24 @@ export const CASES = [
     bridge: "ibc",
     payload: () => ibcTransactions("send-from-evm")[0],
     amounts: [1_000_000_000n],
+  },
+];
+
+/** The same, for payments that leave no event. */
+export const PLAIN_CASES = [
+  {
+    name: "Sui balances",
+    service: sui,
+    bridge: "coins",
+    payload: () => suiTransaction("token-transfer"),
+    amounts: [10_231_646n],
+  },
+  {
+    name: "TRX",
+    service: tronHttp,
+    bridge: "trx",
+    payload: () => recorded("tron/thorchain-deposit"),
+    amounts: [200_000_000n],
   },
 ];
 

@@ -1,19 +1,18 @@
 import { createHash } from "node:crypto";
-import { expect, test } from "@jest/globals";
+import { describe, expect, test } from "@jest/globals";
 import { AbiCoder } from "ethers/abi";
 import ibc from "../../adapters/ibc.js";
+import { localDenom } from "../../src/kit/families/ibc.js";
+import { encodeCall } from "../../src/kit/index.js";
 import { factsOf } from "../../src/prices/chain-tokens.js";
+import { address, eventOf, transfersOf, word } from "../adapters/support.js";
 import { findIn, Node, readAll, sourceOf } from "./node.js";
-import { comet } from "./services.js";
+import { comet, cosmosEvent as event } from "./services.js";
 
 // Events as current ibc-go emits them, of which there is no recording. The chain is Osmosis.
 
 const USDC = "ibc/498A0751C798A0D9A389AA3691123DADA57DAA4FE165D5C75894505B876BA6E4";
 
-const event = (type, attributes) => ({
-  type,
-  attributes: Object.entries(attributes).map(([key, value]) => ({ key, value })),
-});
 const hexOf = (json) => Buffer.from(JSON.stringify(json)).toString("hex");
 const route = (from, to, port = "transfer") => ({
   packet_src_port: port,
@@ -117,12 +116,13 @@ test.each([
     packet_source_client: "08-wasm-1",
     packet_dest_client: "client-2",
     packet_sequence: "200",
+    packet_timeout_timestamp: "17",
     encoded_packet_hex: packet.toString("hex"),
   };
   const answered = (ack) =>
     event("write_acknowledgement", { ...attributes, encoded_acknowledgement_hex: message(ack).toString("hex") });
   const failure = createHash("sha256").update("UNIVERSAL_ERROR_ACKNOWLEDGEMENT").digest();
-  const leg = { amount: 5n, from: "alice", to: "bob", messageKey: "08-wasm-1/client-2/200" };
+  const leg = { amount: 5n, from: "alice", to: "bob", messageKey: "08-wasm-1/client-2/200/17" };
   expect(
     await legsIn(event("send_packet", attributes), answered('{"result":"AQ=="}'), answered(failure)),
   ).toMatchObject([
@@ -135,4 +135,61 @@ test("results that a node lacks are late at its head, and gone further down", as
   const source = sourceOf(await Node.start(comet, [], { head: 1000, state: { lacksResults: true } }));
   const kindAt = (height) => readAll(source, ibc, { from: height, to: height }).catch(({ kind }) => kind);
   expect(await Promise.all([kindAt(1000), kindAt(500)])).toEqual(["not-there-yet", "history-gone"]);
+});
+
+describe("on Ethereum", () => {
+  const [ROUTER, USER, ATOM] = ["0x3af134307d5ee90faa2ba9cdba14ba66414cf1a7", address("a1"), address("c1")];
+  const WETH = "0xc02aaa39b223fe8d0a0e5c4f27ead9083c756cc2";
+  const FAILURE = "0x4774d4a575993f963b1c06573736617a457abef8589178db8d10c94b4ab511ab";
+  const [OUT, IN] = [
+    { sourceClient: "cosmoshub-0", destClient: "08-wasm-1369", parties: [USER, "cosmos1bob"] },
+    { sourceClient: "08-wasm-1369", destClient: "cosmoshub-0", parties: ["cosmos1bob", USER] },
+  ];
+  function logOf(name, { parties, ...clients }, denom, more = {}, port = "transfer") {
+    const types = ["(string,string,string,uint256,string)"];
+    const value = AbiCoder.defaultAbiCoder().encode(types, [[denom, ...parties, 5, ""]]);
+    const payloads = [{ sourcePort: port, destPort: port, value }];
+    const packet = { ...clients, sequence: 9, timeoutTimestamp: 17, payloads };
+    return eventOf(ibc, "ethereum", ROUTER, name, { packet, ...more });
+  }
+  const asksForAtom = encodeCall("function ibcERC20Contract(string)", ["transfer/cosmoshub-0/uatom"]);
+  const call = (_, data) => (data === asksForAtom ? word(ATOM) : undefined);
+  const read = (...logs) => transfersOf(ibc, "ethereum", logs, { call });
+  const succeeded = { acknowledgements: ["0x01"] };
+
+  test("a packet has the key that the Hub gives it, and its voucher there has a price", async () => {
+    const messageKey = "cosmoshub-0/08-wasm-1369/9/17";
+    expect(await read(logOf("SendPacket", OUT, WETH))).toMatchObject([
+      { isDeposit: true, token: WETH, amount: 5n, from: USER, to: "cosmos1bob", farChain: "cosmos_hub", messageKey },
+    ]);
+    const voucher = localDenom(`transfer/08-wasm-1369/${WETH}`);
+    expect(voucher).toBe("ibc/C0B53D3D23827AE38058BED0BDCD554229278AF530A8D265FCF6DFF7C4B2ADFF");
+    expect(factsOf("cosmos_hub", voucher)).toEqual({ priceKey: "coingecko:weth", decimals: 18 });
+  });
+
+  test("a token that comes home is itself, and a Cosmos denom is the contract that stands for it", async () => {
+    const arriving = (denom) => logOf("WriteAcknowledgement", IN, denom, succeeded);
+    expect(await read(arriving(`transfer/08-wasm-1369/${WETH}`), arriving("uatom"))).toMatchObject([
+      { isDeposit: false, token: WETH, to: USER, farChain: "cosmos_hub" },
+      { isDeposit: false, token: ATOM, to: USER },
+    ]);
+  });
+
+  test("a timeout and an error refund the sender", async () => {
+    const failed = logOf("AckPacket", OUT, "transfer/cosmoshub-0/uatom", { acknowledgement: FAILURE });
+    expect(await read(logOf("TimeoutPacket", OUT, WETH), failed)).toMatchObject([
+      { isDeposit: false, token: WETH, to: USER, messageKey: "cosmoshub-0/08-wasm-1369/9/17" },
+      { isDeposit: false, token: ATOM, to: USER },
+    ]);
+  });
+
+  test("a failed arrival, a successful acknowledgement and another port move nothing", async () => {
+    expect(
+      await read(
+        logOf("WriteAcknowledgement", IN, "uatom", { acknowledgements: [FAILURE] }),
+        logOf("AckPacket", OUT, WETH, { acknowledgement: "0x01" }),
+        logOf("SendPacket", OUT, WETH, {}, "gmpport"),
+      ),
+    ).toEqual([]);
+  });
 });

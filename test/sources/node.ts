@@ -125,11 +125,12 @@ export class Node {
   }
 }
 
-/** The product's source for these nodes, in their order. */
-export function sourceOf(...nodes: Node[]) {
-  const { chain, setting } = nodes[0].service;
-  return new Sources(readSettings({ [setting]: nodes.map(({ url }) => url).join() })).of(chain);
+function sourcesOf(...nodes: Node[]) {
+  return new Sources(readSettings({ [nodes[0].service.setting]: nodes.map(({ url }) => url).join() }));
 }
+
+/** The product's source for these nodes, in their order. */
+export const sourceOf = (...nodes: Node[]) => sourcesOf(...nodes).of(nodes[0].service.chain);
 
 /** All that a bridge has in a range, in as many reads as it takes. */
 export async function readAll(source, bridge: Bridge, { from, to }: Range) {
@@ -146,8 +147,6 @@ export async function readAll(source, bridge: Bridge, { from, to }: Range) {
 /** What a bridge makes of some transactions in one block. */
 export async function findIn(service: Service, bridge: Bridge, payloads: unknown[], state = {}) {
   const entries = payloads.map((payload, i) => ({ position: 100, txHash: service.hashOf(i), payload }));
-  return readAll(sourceOf(await Node.start(service, entries, { state, pageSize: 1000 })), bridge, {
-    from: 100,
-    to: 100,
-  });
+  const sources = sourcesOf(await Node.start(service, entries, { state, pageSize: 1000 }));
+  return readAll(sources.feeding(bridge, service.chain), bridge, { from: 100, to: 100 });
 }

@@ -5,9 +5,11 @@ import { defineBridge } from "../../src/kit/index.js";
 import { loadRegistry } from "../../src/registry/registry.js";
 import { positionAt } from "../../src/sources/search.js";
 import { temporaryFolder } from "../support/servers.js";
-import { CASES, OWN_BRIDGES, plant, RANGE, rowsOf } from "./cases.js";
+import { CASES as WITH_EVENTS, OWN_BRIDGES, PLAIN_CASES, plant, RANGE, rowsOf } from "./cases.js";
 import { readAll, sourceOf, timeOf, URL_KEY } from "./node.js";
 import { describeRecorded } from "./recordings.js";
+
+const CASES = [...WITH_EVENTS, ...PLAIN_CASES];
 
 let registry;
 beforeAll(async () => {
@@ -29,7 +31,7 @@ const forEachService = (check) => async () => {
   expect(failures.join("\n\n")).toBe("");
 };
 
-describeRecorded("Stellar RPC, Horizon, Solana, Sui, Tron and IBC each", () => {
+describeRecorded("Stellar RPC, Horizon, Solana, Sui, Tron, IBC and plain payments each", () => {
   test(
     "read a range to its very ends, through full and empty pages, with its blocks' times",
     forEachService(async ({ start, read }) => {
@@ -86,7 +88,7 @@ describeRecorded("Stellar RPC, Horizon, Solana, Sui, Tron and IBC each", () => {
       const watches = bridge.watches.map((watch) =>
         watch.rule
           ? { ...watch, rule: { ...watch.rule, map: failingOnce(watch.rule.map) } }
-          : { ...watch, map: failingOnce(watch.map) },
+          : { ...watch, map: failingOnce(watch.map), adjust: failingOnce(watch.adjust) },
       );
       const { transfers, quarantined } = await readAll(sourceOf(node), defineBridge({ ...bridge, watches }), RANGE);
       expect(quarantined).toMatchObject([{ position: RANGE.from, error: "no such token", raw: expect.any(Object) }]);
@@ -106,11 +108,11 @@ describeRecorded("Stellar RPC, Horizon, Solana, Sui, Tron and IBC each", () => {
 
     test(
       "no block for a time before a pruned node's history",
-      forEachService(async ({ start, name }) => {
+      forEachService(async ({ start, service }) => {
         const source = sourceOf((await start({ oldest: RANGE.from })).node);
         const search = positionAt(source, timeOf(RANGE.from - 5), (await source.tip()).head).catch(({ kind }) => kind);
         // Tron's node keeps its headers.
-        expect(await search).toBe(name === "Tron" ? RANGE.from - 5 : "history-gone");
+        expect(await search).toBe(service.chain === "tron" ? RANGE.from - 5 : "history-gone");
       }),
     );
 

@@ -5,9 +5,9 @@ import ibc from "../../adapters/ibc.js";
 import wormhole from "../../adapters/wormhole.js";
 import { atSolana, solanaDeposit } from "../../src/kit/families/solana.js";
 import { atStellar, paymentsAt, stellarDeposit, tokenTransfer } from "../../src/kit/families/stellar.js";
-import { atSui, coinOf, suiDeposit } from "../../src/kit/families/sui.js";
+import { atSui, balancesAt, coinOf, suiDeposit } from "../../src/kit/families/sui.js";
 import { spellTron, tron } from "../../src/kit/families/tron.js";
-import { ANYWHERE, at, defineBridge, deposit, ERC20_TRANSFER, escrow, NATIVE } from "../../src/kit/index.js";
+import { ANYWHERE, at, coinsAt, defineBridge, deposit, ERC20_TRANSFER, escrow, NATIVE } from "../../src/kit/index.js";
 import { unique } from "../../src/model/collections.js";
 import { eventsOf } from "../../src/sources/cosmos/events.js";
 import { Transaction } from "../../src/sources/solana/transaction.js";
@@ -22,7 +22,7 @@ import {
   suiTransaction,
   tronLogs,
 } from "./recordings.js";
-import { comet, horizon, solana, stellarRpc, sui, tronRpc } from "./services.js";
+import { comet, horizon, solana, stellarRpc, sui, tronHttp, tronRpc } from "./services.js";
 
 // What shared/corpus/README.md says that a correct reader gets. Most of its labels are model-labelled.
 
@@ -209,8 +209,21 @@ describeRecorded("Sui", () => {
     expect(amountsOf(await redeem(9))).toEqual([10n * amount]);
   });
 
-  test("a plain transfer has no event, and is not seen", async () => {
-    expect(await findIn(sui, wormhole, [suiTransaction("token-transfer")])).toMatchObject(NOTHING);
+  test("a plain transfer shows only in balances, where the sender's rebate of gas is no payment", async () => {
+    const tx = suiTransaction("token-transfer");
+    const to = "0xf0e295b8e40b4d554f1f0e4ac78d79227f1921ccd3059d017d0225553384c781";
+    const paid = {
+      from: tx.sender,
+      to,
+      token: expect.stringMatching("^0xc0600061.*::coin::COIN$"),
+      amount: 10_231_646n,
+    };
+    const { transfers } = await findIn(sui, bridgeOf([balancesAt(to), balancesAt(tx.sender)]), [tx]);
+    expect(transfers).toMatchObject([
+      { ...paid, isDeposit: true },
+      { ...paid, isDeposit: false },
+    ]);
+    expect(await findIn(sui, wormhole, [tx])).toMatchObject(NOTHING);
   });
 
   test("events go by their type's package, not the called one's, and types in them lose their 0x", async () => {
@@ -271,9 +284,15 @@ describeRecorded("Tron", () => {
     );
   });
 
-  test("an address that starts with 41 is the one that starts with T", () => {
-    const { to_address } = recorded("tron/thorchain-deposit").raw_data.contract[0].parameter.value;
-    expect(spellTron(to_address)).toBe("TRsfEERvjCap9cAuZqmFc9FztLzgYnAy3C");
+  test("200,000,000 sun reach THORChain's vault with a memo, and leave no log", async () => {
+    const vault = "TRsfEERvjCap9cAuZqmFc9FztLzgYnAy3C";
+    const withMemo = (paid, { input }) => ({ ...paid, messageKey: Buffer.from(input.slice(2), "hex").toString() });
+    const tx = recorded("tron/thorchain-deposit");
+    const from = spellTron(tx.raw_data.contract[0].parameter.value.owner_address);
+    const messageKey = expect.stringMatching("^=:TRON.USDT:");
+    expect((await findIn(tronHttp, bridgeOf(coinsAt({ tron: tron(vault) }, withMemo)), [tx])).transfers).toMatchObject([
+      { isDeposit: true, token: NATIVE, amount: 200_000_000n, from, to: vault, messageKey },
+    ]);
   });
 });
 

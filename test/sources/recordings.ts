@@ -31,7 +31,7 @@ const lengthOf = ({ length }) => (length < 128 ? [length] : [128 | (length % 128
 
 /** A recording in the retired JSON-RPC shape, as GraphQL would give it. */
 export function suiTransaction(name: string) {
-  const { events, transaction } = recorded(`sui/${name}`);
+  const { events, transaction, balanceChanges = [], effects } = recorded(`sui/${name}`);
   const { inputs = [], transactions = [] } = transaction?.data.transaction ?? {};
   const argumentOf = (given) =>
     "Input" in given ? { input: given.Input } : { result: given.Result ?? given.NestedResult[0] };
@@ -44,7 +44,10 @@ export function suiTransaction(name: string) {
   const jsonOf = (parsed) =>
     JSON.parse(JSON.stringify(parsed, (_, value) => (Array.isArray(value) ? base64(value) : value)));
   return {
-    sender: transaction?.data.sender,
+    // The plain transfer was recorded without its input. Its sender's changes come first.
+    sender: transaction?.data.sender ?? balanceChanges[0]?.owner.AddressOwner,
+    changes: balanceChanges.map(({ owner, coinType, amount }) => ({ address: owner.AddressOwner, coinType, amount })),
+    gasSummary: effects?.gasUsed,
     events: events.map(({ type, parsedJson }) => ({ type, json: jsonOf(parsedJson) })),
     transactionJson: { kind: { programmableTransaction } },
   };

@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import { base58 } from "@scure/base";
 import { nativeToScVal, TransactionBuilder } from "@stellar/stellar-base";
+import { findChain } from "../../src/model/chains.js";
+import { rpcSetting } from "../../src/runtime/settings.js";
 import { admits } from "../../src/sources/evm/filters.js";
 import { complain, Complaint, isoOf, type Service, timeOf } from "./node.js";
 
@@ -153,7 +155,7 @@ export const solana: Service = {
   },
 };
 
-/** A payload is `{sender, events: [{type, json}], transactionJson}`. The first page of any list is empty. */
+/** A payload is `{sender, events: [{type, json}], transactionJson, changes, gasSummary}`. The first page of any list is empty. */
 export const sui: Service = {
   chain: "sui",
   setting: "SUI_RPC",
@@ -173,7 +175,7 @@ export const sui: Service = {
       };
     };
     const { at, digest, type, first, after, filter } = variables;
-    if (!query.includes("events(")) {
+    if (!/(events|transactions)\(/.test(query)) {
       const entry = node.held.find(({ txHash }) => txHash === digest);
       const checkpoint = node.oldest <= at && at <= node.head ? { timestamp: isoOf(at) } : null;
       const coinMetadata = { symbol: "TEST", decimals: node.state[type] ?? 6 };
@@ -181,24 +183,35 @@ export const sui: Service = {
       return { data: { chainIdentifier: node.network, serviceConfig, checkpoint, coinMetadata, transaction } };
     }
     if (first > node.pageSize) return { data: null, errors: [{ message: `Page size is too large: ${first}` }] };
-    const all = node.held
-      .filter(({ position }) => filter.afterCheckpoint < position && position < filter.beforeCheckpoint)
-      .flatMap((entry) =>
-        entry.payload.events.map(({ type: repr, json }) => ({
+    const inRange = node.held.filter(
+      ({ position }) => filter.afterCheckpoint < position && position < filter.beforeCheckpoint,
+    );
+    const eventsOf = (entry) =>
+      entry.payload.events
+        .filter(({ type }) => type.startsWith(`${filter.type}::`))
+        .map(({ type: repr, json }) => ({
           timestamp: isoOf(entry.position),
           sender: { address: entry.payload.sender },
           contents: { type: { repr }, json },
           transaction: transactionOf(entry),
-        })),
-      )
-      .filter(({ contents }) => contents.type.repr.startsWith(`${filter.type}::`));
+        }));
+    const balancesOf = ({ txHash, position, payload: { sender, changes, gasSummary } }) => {
+      if (![sender, ...changes.map(({ address }) => address)].includes(filter.affectedAddress)) return [];
+      const effects = { checkpoint: { sequenceNumber: position }, timestamp: isoOf(position) };
+      return {
+        digest: txHash,
+        gasInput: { gasSponsor: { address: sender } },
+        effects: { ...effects, balanceChangesJson: changes, gasEffects: { gasSummary } },
+      };
+    };
+    const all = inRange.flatMap(filter.type ? eventsOf : balancesOf);
     const end = after ? +after + first : 0;
     const pageInfo = { hasNextPage: end < all.length, endCursor: `${end}` };
-    const events = await node.list(filter.afterCheckpoint + 1, () => ({
+    const page = await node.list(filter.afterCheckpoint + 1, () => ({
       pageInfo,
       nodes: all.slice(+(after ?? 0), end),
     }));
-    return { data: { events, serviceConfig } };
+    return { data: { [filter.type ? "events" : "transactions"]: page, serviceConfig } };
   },
 };
 
@@ -218,7 +231,7 @@ export const tronRpc: Service = {
       const entry = node.held.find(({ txHash }) => txHash === first);
       if (!entry) return null;
       const place = { ...blockOf(entry.position), transactionHash: first };
-      return { ...place, logs: entry.payload.map((log, j) => ({ ...log, ...place, logIndex: hex(j) })) };
+      return { ...place, logs: Array.from(entry.payload, (log, j) => ({ ...log, ...place, logIndex: hex(j) })) };
     }
     if (method === "eth_getBlockByNumber") {
       const number = { latest: node.head, finalized: node.head - 19 }[first] ?? Number(first);
@@ -248,7 +261,33 @@ export const tronRpc: Service = {
   },
 };
 
-/** A payload is `{code, events}`, a transaction's result. One with `isBlocks` is the block's own. */
+/** The same node with its HTTP API. A payload is a transaction as that lists it, and has no logs. */
+export const tronHttp: Service = {
+  ...tronRpc,
+  answer(node, request) {
+    if (request.method) return tronRpc.answer(node, request);
+    const [start, end] = ["startNum", "endNum"].map((name) => Number(request.url.searchParams.get(name)));
+    if (request.url.pathname !== "/wallet/getblockbylimitnext" || end - start > 100) return {};
+    const idOf = (number) =>
+      number === 0 ? Number(node.network).toString(16).padStart(64, "0") : tronRpc.hashOf(-number).slice(2);
+    const blockOf = (number) => {
+      const own = node.held.filter(({ position }) => position === number);
+      return {
+        blockID: node.state.forkedAt === number ? "f".repeat(64) : idOf(number),
+        block_header: { raw_data: { number, timestamp: 1000 * timeOf(number), parentHash: idOf(number - 1) } },
+        ...(own.length > 0 && {
+          transactions: own.map((entry) => ({ ...entry.payload, txID: entry.txHash.slice(2) })),
+        }),
+      };
+    };
+    if (start === 0) return { block: [blockOf(0)] };
+    if (start < node.oldest) return "this API is closed because this node is a lite fullnode";
+    const numbers = Array.from({ length: end - start }, (_, i) => start + i).filter((number) => number <= node.head);
+    return node.list(start, () => ({ block: numbers.map(blockOf) }));
+  },
+};
+
+/** A payload is `{code, events, bytes?}`, a transaction's result. One with `isBlocks` is the block's own. */
 export const comet: Service = {
   chain: "osmosis",
   setting: "OSMOSIS_RPC",
@@ -268,6 +307,14 @@ export const comet: Service = {
       const entry = node.held.find(({ txHash }) => txHash === hash);
       return entry ? { height: `${entry.position}` } : fail(`tx (${hash}) not found`);
     }
+    if (method === "abci_query") {
+      const asked = Buffer.from(params.data, "hex");
+      const info = node.state[asked.toString("utf8", 2, 2 + asked[1])];
+      if (!info || !asked.toString().endsWith('\x12\x11{"token_info":{}}'))
+        return { response: { code: 9, value: null } };
+      const json = Buffer.from(JSON.stringify(info));
+      return { response: { code: 0, value: Buffer.of(10, json.length, ...json).toString("base64") } };
+    }
     const height = Number(params.height);
     if (height > node.head)
       fail(`height ${height} must be less than or equal to the current blockchain height ${node.head}`);
@@ -278,7 +325,7 @@ export const comet: Service = {
     const txs = inBlock.filter(({ payload }) => !payload.isBlocks);
     if (method === "block") {
       // Entry n is the transaction whose bytes are the digits of n.
-      const data = { txs: txs.map((entry) => btoa(`${node.entries.indexOf(entry)}`)) };
+      const data = { txs: txs.map((entry) => btoa(entry.payload.bytes ?? `${node.entries.indexOf(entry)}`)) };
       return { block_id: { hash: "B10C" }, block: { header, data } };
     }
     if (node.state.lacksResults) fail(`could not find results for height #${height}`);
@@ -288,4 +335,26 @@ export const comet: Service = {
       finalize_block_events: inBlock.flatMap(({ payload }) => (payload.isBlocks ? payload.events : [])),
     }));
   },
+};
+
+/** The same service on another chain. */
+export function cometOf(key: string): Service {
+  const { network, sourceKey = key } = findChain(key).cometBft ?? findChain(key);
+  return { ...comet, chain: key, setting: rpcSetting(sourceKey), network };
+}
+
+export const cosmosEvent = (type, attributes) => ({
+  type,
+  attributes: Object.entries(attributes).map(([key, value]) => ({ key, value })),
+});
+
+/** A transaction that sends USDT from Kava to Osmosis. */
+export const packetFromKava = {
+  events: [
+    cosmosEvent("send_packet", {
+      packet_src_port: "transfer",
+      packet_src_channel: "channel-1",
+      packet_data: JSON.stringify({ denom: "erc20/tether/usdt", amount: "5", sender: "kava1Alice", receiver: "bob" }),
+    }),
+  ],
 };

@@ -2,6 +2,8 @@ import { createHash } from "node:crypto";
 import { expect, test } from "@jest/globals";
 import { base58 } from "@scure/base";
 import { encodeBase58 } from "ethers/utils";
+import { rhinofiOnSolana } from "../../src/kit/families/rhinofi-solana.js";
+import { wanbridgeOnSolana } from "../../src/kit/families/wanbridge-solana.js";
 import { NATIVE } from "../../src/kit/index.js";
 import { loadRegistry } from "../../src/registry/registry.js";
 import { address, word } from "../adapters/support.js";
@@ -229,4 +231,44 @@ test("an old node that does not know the cursor is not taken for an empty range"
 test("a mint states its decimals", async () => {
   const source = sourceOf(await Node.start(solana, [], { state: { [MINT]: Buffer.alloc(82).fill(8, 44, 45) } }));
   expect(await source.describe(MINT)).toEqual({ decimals: 8 });
+});
+
+test("rhino.fi's calls count what they moved, and not the lamports beside it", async () => {
+  const asking = (name, ...inner) =>
+    call("FCW1uBM3pZ7fQWvEL9sxTe4fNiH41bu9DWX4ErTZ6aMq", name, [u64(50), big(7)], { inner });
+  const steps = [
+    asking("deposit_with_id", paidIn(50)),
+    asking("withdraw", paidOut(50), lamports(9)),
+    asking("deposit"),
+  ];
+  expect(await findIn(solana, { watches: rhinofiOnSolana }, [transaction(steps)])).toMatchObject({
+    transfers: [{ ...deposit, to: VAULT }, withdrawal],
+    quarantined: [{ error: "the payment was not found" }],
+  });
+});
+
+test("Wanchain takes what is locked or burned, and pays what leaves its vault or is minted, but for fees", async () => {
+  const [PROGRAM, OWN, FEES] = [
+    "E3iKvJgGNycXrmsh2aryY25z29PpU4dvo4CBuXCKQiGB",
+    "AKXdNCG4GcTQ1knC7kno9bggHuq8MG9CCb8yQd8Nx2vL",
+    "CXxYYAtiUhdUagJNQ6UAB9gmHdxeujUPdn4iRg9HeuSz",
+  ];
+  const fee = (from) => ({ ...lamports(3), accounts: [from, FEES] });
+  const recipient = vec(Buffer.from(`0x${"A1".repeat(20)}`));
+  const steps = [
+    call(PROGRAM, "user_lock", [big(1), u32(2), u64(50), recipient], { inner: [fee(USER), paidIn(50)] }),
+    call(PROGRAM, "user_burn", [], { inner: [fee(USER), burned(51)] }),
+    call(PROGRAM, "smg_release", [], { inner: [fee(OWN), paidOut(52)] }),
+    call(PROGRAM, "smg_mint", [], { inner: [tokens(7, 53, MINT, USERS_TOKENS)] }),
+  ];
+  const preTokenBalances = [USER, OWN].map((owner, i) => ({ accountIndex: 2 + i, mint: MINT, owner }));
+  const { transfers } = await findIn(solana, { watches: wanbridgeOnSolana }, [
+    transaction(steps, { preTokenBalances }),
+  ]);
+  expect(transfers.sort((a, b) => Number(a.amount - b.amount))).toMatchObject([
+    deposit,
+    { ...deposit, to: OWN, amount: 51n },
+    { ...withdrawal, from: OWN, amount: 52n },
+    { ...withdrawal, from: OWN, amount: 53n },
+  ]);
 });

@@ -1,5 +1,5 @@
 import { NATIVE } from "../../model/transfer.js";
-import type { Mapped } from "../rules.js";
+import type { Mapped, Movement } from "../rules.js";
 import { type EventRule, eventsAt, type EventWatch } from "../watches.js";
 
 /** A command of a transaction that calls a Move function. */
@@ -53,4 +53,19 @@ export const suiWithdrawal = directed(false);
 export function atSui(module: string, ...rules: EventRule[]): EventWatch[] {
   if (!/^0x[\da-f]{1,64}::\w+$/i.test(module)) throw new Error(`"${module}" is not a Sui module such as 0xb::bridge`);
   return eventsAt("sui", "sui", fullType(module), rules);
+}
+
+/** Coins that a transaction moved to or from an address, as its balances show. */
+export type SuiPayment = Movement & { isDeposit: boolean };
+
+/** Coins of any type that reach the address are deposits, and those that leave it are withdrawals. Gas is neither. */
+export function balancesAt(address: string, adjust: (paid: SuiPayment) => Mapped = (paid) => paid): EventWatch[] {
+  if (!/^0x[\da-f]{1,64}$/i.test(address)) throw new Error(`"${address}" is not a Sui address`);
+  const rules = [true, false].map((isDeposit) => ({
+    name: isDeposit ? "received" : "paid",
+    isDeposit,
+    selects: (paid: SuiPayment) => paid.isDeposit === isDeposit,
+    map: adjust,
+  }));
+  return eventsAt("sui", "sui", `0x${address.slice(2).toLowerCase().padStart(64, "0")}`, rules);
 }

@@ -1,13 +1,12 @@
 import { NATIVE } from "../../model/transfer.js";
 import type { Movement } from "../rules.js";
-import { addressOf, bytesAt } from "../values.js";
+import { addressOf } from "../values.js";
 import { needed } from "./neighbours.js";
 import { atSolana, Fields, type Instruction, solanaDeposit, solanaWithdrawal, tagged } from "./solana.js";
 import { atSui, coinOf, type MoveCall, suiDeposit, type SuiEvent, suiWithdrawal } from "./sui.js";
+import { type ChainOf, isTransfer, originOf, signedMessage, transferIn } from "./wormhole-messages.js";
 
-// Wormhole's token bridge where it is not an EVM contract.
-
-type ChainOf = (id: number | bigint) => string | undefined;
+// Wormhole's token bridge on Solana and Sui.
 
 const SOLANA = { id: 1, core: "worm2ZoG2kUd4vFXhvjh93UUH596ayRfgQ2MgjNMTth" };
 /** Where an account that holds a signed message has its sequence, followed by its emitter's chain. */
@@ -34,7 +33,7 @@ export function wormholeOnSolana(chainOf: ChainOf) {
       if (!message) return movement;
       const fields = new Fields(message, POSTED_SEQUENCE_AT);
       const [sequence, origin] = [fields.uint(8), fields.uint(2)];
-      return { ...movement, farChain: chainOf(origin), messageKey: `${origin}/${sequence}` };
+      return { ...movement, ...originOf(origin, sequence, chainOf) };
     });
   // Before the recipient come a nonce, the amount and, without a payload, a relayer's fee.
   return atSolana(
@@ -66,57 +65,50 @@ function handedOn(call: MoveCall | undefined, target: string): MoveCall | undefi
   return argument && "target" in argument && argument.target === target ? argument : undefined;
 }
 
-/** The body of the signed message that went through both checks to this call. */
-function bodyFor(call: MoveCall): string | undefined {
+/** The signed message that went through both checks to this call. */
+function messageFor(call: MoveCall, chainOf: ChainOf) {
   const checked = handedOn(call, `${SUI.bridge}::vaa::verify_only_once`);
   const input = handedOn(checked, `${SUI.core}::vaa::parse_and_verify`)?.args[1];
   if (!Buffer.isBuffer(input)) return undefined;
   // BCS puts the length first, seven bits to a byte.
-  const vaa = `0x${input.toString("hex", 1 + input.findIndex((byte) => byte < 128))}`;
-  return bytesAt(vaa, 6 + 66 * Number(bytesAt(vaa, 5, 1)));
+  return signedMessage(`0x${input.toString("hex", 1 + input.findIndex((byte) => byte < 128))}`, chainOf);
 }
 
 /** Messages give the token as on its home chain, and at most 8 decimals. The call names the coin. */
 async function moved(event: SuiEvent, call: MoveCall, payload: string): Promise<Movement> {
   const token = coinOf(needed("the coin", call.types[0]));
   const decimals = needed("the coin's decimals", await event.decimalsOf(token));
-  const amount = BigInt(bytesAt(payload, 1, 32)) * 10n ** BigInt(Math.max(0, decimals - 8));
+  const amount = transferIn(payload).amount * 10n ** BigInt(Math.max(0, decimals - 8));
   return { token, amount };
 }
 
 type Published = SuiEvent<{ sender: string; sequence: string; payload: string }>;
 type Redeemed = SuiEvent<{ emitter_chain: number; sequence: string }>;
 
-const isTransfer = ({ json }: Published) => json.sender === SUI.emitter && /^0x0[13]/.test(hexOf(json.payload));
+const isSending = ({ json }: Published) => json.sender === SUI.emitter && isTransfer(hexOf(json.payload));
 
 export function wormholeOnSui(chainOf: ChainOf) {
   const published = suiDeposit("WormholeMessage", async (event: Published) => {
-    if (!isTransfer(event)) return undefined;
-    const [calls, transfers] = [await bridgeCalls(event, SENDERS), (event.siblings as Published[]).filter(isTransfer)];
+    if (!isSending(event)) return undefined;
+    const [calls, transfers] = [await bridgeCalls(event, SENDERS), (event.siblings as Published[]).filter(isSending)];
     const call = needed("the call", calls.length === transfers.length ? calls[transfers.indexOf(event)] : undefined);
     const payload = hexOf(event.json.payload);
+    const { recipient, toChain } = transferIn(payload);
     return {
       ...(await moved(event, call, payload)),
       from: event.sender,
-      to: addressOf(bytesAt(payload, 67, 32)),
-      farChain: chainOf(Number(bytesAt(payload, 99, 2))),
+      to: addressOf(recipient),
+      farChain: chainOf(toChain),
       messageKey: `${SUI.id}/${event.json.sequence}`,
     };
   });
   const redeemed = suiWithdrawal("TransferRedeemed", async (event: Redeemed) => {
-    const messageKey = `${event.json.emitter_chain}/${event.json.sequence}`;
-    const keyOf = (body: string) => `${Number(bytesAt(body, 8, 2))}/${BigInt(bytesAt(body, 42, 8))}`;
-    const redemptions = (await bridgeCalls(event, REDEEMERS)).map((call) => ({ call, body: bodyFor(call) }));
-    const own = redemptions.find(({ body }) => body && keyOf(body) === messageKey);
-    const payload = bytesAt(needed("the signed message", own?.body), 51);
+    const origin = originOf(event.json.emitter_chain, event.json.sequence, chainOf);
+    const calls = (await bridgeCalls(event, REDEEMERS)).map((call) => ({ call, message: messageFor(call, chainOf) }));
+    const own = calls.find(({ message }) => message?.origin.messageKey === origin.messageKey);
+    const { payload } = needed("the signed message", own?.message);
     const paid = await moved(event, needed("the call", own?.call), payload);
-    return {
-      ...paid,
-      from: SUI.bridge,
-      to: bytesAt(payload, 67, 32),
-      farChain: chainOf(event.json.emitter_chain),
-      messageKey,
-    };
+    return { ...paid, from: SUI.bridge, to: transferIn(payload).recipient, ...origin };
   });
   return [atSui(`${SUI.core}::publish_message`, published), atSui(`${SUI.bridge}::complete_transfer`, redeemed)];
 }

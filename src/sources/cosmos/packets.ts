@@ -1,26 +1,19 @@
-import { localDenom, type PacketLeg } from "../../kit/families/ibc.js";
+import type { CosmosEvent } from "../../kit/families/cosmwasm.js";
+import { localDenom, type PacketLeg, packetKey, pathOnArrival, PORT } from "../../kit/families/ibc.js";
 import { failing } from "../final-source.js";
-import type { AbciEvent } from "./events.js";
+import type { Lead } from "./events.js";
 import { isSuccess, payloadsOf } from "./payloads.js";
 
-/** Any contract can own a port and write what it likes in its packets. Only this one moves the bank's tokens. */
-const PORT = "transfer";
+type Read = () => PacketLeg;
 
-/** A leg that is read when it is mapped, so that one that cannot be read is quarantined alone. */
-export interface Lead {
-  event: AbciEvent;
-  read: () => PacketLeg;
-}
-
-/** Channel numbers and sequences repeat from chain to chain. With the packet's timeouts, they name one packet. */
-function routeOf({ attributes: a }: AbciEvent) {
+function routeOf({ attributes: a }: CosmosEvent) {
   const source = a.packet_src_channel ?? a.packet_source_client ?? "";
   const destination = a.packet_dst_channel ?? a.packet_dest_client ?? "";
-  const parts = [source, destination, a.packet_sequence, a.packet_timeout_height, a.packet_timeout_timestamp];
-  return { source, destination, key: parts.filter(Boolean).join("/") };
+  const key = packetKey(source, destination, a.packet_sequence, a.packet_timeout_height, a.packet_timeout_timestamp);
+  return { source, destination, key };
 }
 
-function sent(event: AbciEvent): Lead["read"][] {
+function sent(event: CosmosEvent): Read[] {
   const { source: channel, key } = routeOf(event);
   return payloadsOf(event)
     .filter(({ sourcePort }) => sourcePort === PORT)
@@ -31,16 +24,13 @@ function sent(event: AbciEvent): Lead["read"][] {
 }
 
 /** Relayers race, so `recv_packet` repeats. The acknowledgement is written once, and says whether tokens were paid. */
-function received(event: AbciEvent): Lead["read"][] {
+function received(event: CosmosEvent): Read[] {
   const { source, destination: channel, key } = routeOf(event);
   return payloadsOf(event)
     .filter(({ destinationPort }) => destinationPort === PORT && isSuccess(event))
     .map(({ sourcePort = "", read }) => () => {
       const data = read();
-      const lastHop = `${sourcePort}/${source}/`;
-      const path = data.denom.startsWith(lastHop)
-        ? data.denom.slice(lastHop.length)
-        : `${PORT}/${channel}/${data.denom}`;
+      const path = pathOnArrival(data.denom, `${sourcePort}/${source}`, channel);
       return { ...data, step: "received", channel, key, denom: localDenom(path) };
     });
 }
@@ -51,7 +41,7 @@ interface Token {
 }
 
 /** Each major version of ibc-go names a refund's token in its own way. */
-function refundsIn({ attributes: a }: AbciEvent): { denom?: string; amount?: string }[] {
+function refundsIn({ attributes: a }: CosmosEvent): { denom?: string; amount?: string }[] {
   const json = a.refund_tokens ?? a.tokens;
   if (!json) return [{ denom: a.refund_denom ?? a.denom, amount: a.refund_amount ?? a.amount }];
   return [JSON.parse(json) as Token | Token[]].flat().map(({ denom: { base, trace }, amount }) => ({
@@ -61,14 +51,14 @@ function refundsIn({ attributes: a }: AbciEvent): { denom?: string; amount?: str
 }
 
 /** An error acknowledgement shows as two events: the packet's tokens, then the error alone. */
-function isRefund(index: number, events: readonly AbciEvent[]): boolean {
+function isRefund(index: number, events: readonly CosmosEvent[]): boolean {
   const [event, next] = events.slice(index, index + 2);
   if (event?.type !== "fungible_token_packet") return event?.type === "timeout";
   return "acknowledgement" in event.attributes && next?.type === event.type && "error" in next.attributes;
 }
 
 /** The core's event for a refund. It comes first, except that older versions put a timeout's last. */
-function causeOf(index: number, events: readonly AbciEvent[]): AbciEvent | undefined {
+function causeOf(index: number, events: readonly CosmosEvent[]): CosmosEvent | undefined {
   const [before, after] = [events.slice(0, index).reverse(), events.slice(index)];
   if (events[index]?.type !== "timeout") return before.find(({ type }) => type === "acknowledge_packet");
   const isLast = events.find(({ type }) => type === "timeout" || type === "timeout_packet")?.type === "timeout";
@@ -76,7 +66,7 @@ function causeOf(index: number, events: readonly AbciEvent[]): AbciEvent | undef
 }
 
 /** The core's events repeat when relayers race, and name no token. The transfer module's show a refund, once. */
-function refunded(refund: AbciEvent, index: number, events: readonly AbciEvent[]): Lead["read"][] {
+function refunded(refund: CosmosEvent, index: number, events: readonly CosmosEvent[]): Read[] {
   const cause = causeOf(index, events);
   if (!cause || (cause.attributes.packet_src_port ?? PORT) !== PORT) return [];
   const { source: channel, key } = routeOf(cause);
@@ -93,9 +83,9 @@ function refunded(refund: AbciEvent, index: number, events: readonly AbciEvent[]
   });
 }
 
-function leadsInMessage(events: readonly AbciEvent[]): Lead[] {
+function leadsInMessage(events: readonly CosmosEvent[]): Lead[] {
   return events.flatMap((event, i) => {
-    let reads: Lead["read"][] = [];
+    let reads: Read[] = [];
     try {
       if (event.type === "send_packet") reads = sent(event);
       else if (event.type === "write_acknowledgement") reads = received(event);
@@ -108,8 +98,8 @@ function leadsInMessage(events: readonly AbciEvent[]): Lead[] {
 }
 
 /** The transfers among the events of one transaction, or of a block's own. */
-export function leadsIn(events: readonly AbciEvent[]): Lead[] {
-  const messages: AbciEvent[][] = [[]];
+export function leadsIn(events: readonly CosmosEvent[]): Lead[] {
+  const messages: CosmosEvent[][] = [[]];
   for (const event of events) {
     if (event.type === "message" && "action" in event.attributes) messages.push([]);
     messages.at(-1)?.push(event);

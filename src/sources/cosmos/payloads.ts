@@ -1,7 +1,8 @@
-import { createHash } from "node:crypto";
 import { z } from "zod";
 import { decodeBytes } from "../../kit/abi.js";
-import type { AbciEvent } from "./events.js";
+import type { CosmosEvent } from "../../kit/families/cosmwasm.js";
+import { ERROR_ACKNOWLEDGEMENT, ICS20_ABI } from "../../kit/families/ibc.js";
+import { fieldsOf } from "./protobuf.js";
 
 /** An ICS-20 transfer, with its denom's whole path as the sending chain has it. */
 const tokenData = z.object({
@@ -18,26 +19,7 @@ export interface Payload {
   read: () => TokenData;
 }
 
-const V2_ERROR = createHash("sha256").update("UNIVERSAL_ERROR_ACKNOWLEDGEMENT").digest();
-
-/** A protobuf message's strings, bytes and messages with this field number. */
-function fieldsOf(message: Buffer, number: number): Buffer[] {
-  let offset = 0;
-  const varint = () => {
-    for (let value = 0, scale = 1; ; scale *= 128) {
-      const byte = message.readUInt8(offset++);
-      value += (byte & 127) * scale;
-      if (byte < 128) return value;
-    }
-  };
-  const found = [];
-  while (offset < message.length) {
-    const [tag, value] = [varint(), varint()];
-    const bytes = tag % 8 === 2 ? message.subarray(offset, (offset += value)) : undefined;
-    if (bytes && tag >> 3 === number) found.push(bytes);
-  }
-  return found;
-}
+const V2_ERROR = Buffer.from(ERROR_ACKNOWLEDGEMENT.slice(2), "hex");
 
 const textsOf = (message: Buffer, ...numbers: number[]) => numbers.map((n) => fieldsOf(message, n)[0]?.toString());
 
@@ -47,8 +29,7 @@ function decode(value: Buffer, encoding = "application/json"): TokenData {
     const [denom, amount, sender, receiver] = textsOf(value, 1, 2, 3, 4);
     data = { denom, amount, sender, receiver };
   } else if (encoding === "application/x-solidity-abi") {
-    const abi = "(string denom, string sender, string receiver, uint256 amount, string memo) data";
-    data = decodeBytes(abi, `0x${value.toString("hex")}`).data;
+    data = decodeBytes(ICS20_ABI, `0x${value.toString("hex")}`).data;
   } else data = JSON.parse(value.toString());
   const { data: transfer } = tokenData.safeParse(data);
   if (!transfer) throw new Error("the packet is not an ICS-20 transfer");
@@ -56,11 +37,11 @@ function decode(value: Buffer, encoding = "application/json"): TokenData {
 }
 
 /** Old nodes give bytes as text, new ones as hex, and those between as both. */
-const bytesOf = ({ attributes }: AbciEvent, key: string) =>
+const bytesOf = ({ attributes }: CosmosEvent, key: string) =>
   attributes[`${key}_hex`] ? Buffer.from(attributes[`${key}_hex`] ?? "", "hex") : Buffer.from(attributes[key] ?? "");
 
 /** What a packet carries: one payload, or in IBC v2 any number. */
-export function payloadsOf(event: AbciEvent): Payload[] {
+export function payloadsOf(event: CosmosEvent): Payload[] {
   const { packet_src_port: sourcePort, packet_dst_port: destinationPort } = event.attributes;
   if (sourcePort) return [{ sourcePort, destinationPort, read: () => decode(bytesOf(event, "packet_data")) }];
   const payloads = fieldsOf(bytesOf(event, "encoded_packet"), 5);
@@ -72,7 +53,7 @@ export function payloadsOf(event: AbciEvent): Payload[] {
 }
 
 /** Whether the acknowledgement that a `write_acknowledgement` holds is a success. */
-export function isSuccess(event: AbciEvent): boolean {
+export function isSuccess(event: CosmosEvent): boolean {
   if (!event.attributes.packet_src_port)
     return !fieldsOf(bytesOf(event, "encoded_acknowledgement"), 1)[0]?.equals(V2_ERROR);
   const ack = JSON.parse(bytesOf(event, "packet_ack").toString()) as Record<string, unknown>;

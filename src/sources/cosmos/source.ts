@@ -1,5 +1,7 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
+import { type CosmosEvent, wordOfAddress } from "../../kit/families/cosmwasm.js";
+import { PORT } from "../../kit/families/ibc.js";
 import { type Range, sizeOf } from "../../model/ranges.js";
 import type { Mark } from "../../model/stream.js";
 import { rpcSetting } from "../../runtime/settings.js";
@@ -10,8 +12,9 @@ import { type Line, Pool } from "../rpc/pool.js";
 import { Refusal } from "../rpc/refusals.js";
 import { count, instant } from "../shapes.js";
 import type { Errand, Setup, TokenDetails } from "../source.js";
-import { eventsOf, rawEvents } from "./events.js";
-import { type Lead, leadsIn } from "./packets.js";
+import { describeContract, leadsAt } from "./contracts.js";
+import { eventsOf, type Lead, rawEvents } from "./events.js";
+import { leadsIn } from "./packets.js";
 
 /** Every block costs a call, and a busy one's results run to megabytes. */
 const MOST_BLOCKS = 100;
@@ -51,9 +54,11 @@ const askStatus = (line: Line) => askFor(line, { method: "status", params: {} },
 /** `tx` is undefined for what the chain's own modules do at the start or the end of a block. */
 type BlockLead = Lead & { tx: number | undefined };
 
-function leadsOfBlock(reply: z.infer<typeof results>): BlockLead[] {
+/** The target is IBC's port, or a contract. */
+function leadsOfBlock(reply: z.infer<typeof results>, target: string): BlockLead[] {
+  const among = (events: CosmosEvent[]): Lead[] => (target === PORT ? leadsIn(events) : leadsAt(target, events));
   const leads = (events: z.infer<typeof rawEvents>, tx?: number) =>
-    leadsIn(eventsOf(events)).map((lead) => ({ ...lead, tx }));
+    among(eventsOf(events)).map((lead) => ({ ...lead, tx }));
   return [
     ...leads(reply.begin_block_events),
     ...(reply.txs_results ?? []).flatMap(({ code, events }, tx) => (code === 0 ? leads(events, tx) : [])),
@@ -97,7 +102,7 @@ export class CosmosSource extends FinalSource {
       const height = heights[place] ?? 0;
       const reply = checked(outcome, results, line);
       if (!(reply instanceof Refusal)) {
-        if (reply.height === height) return { height, leads: leadsOfBlock(reply) };
+        if (reply.height === height) return { height, leads: leadsOfBlock(reply, target) };
         return line.endpoint.refusal("unknown", `it answered for block ${reply.height}, not ${height}`);
       }
       const isLate = height > head.position - FRESH_BLOCKS && reply.message.includes("could not find results");
@@ -112,9 +117,10 @@ export class CosmosSource extends FinalSource {
     );
     const sightings = bodies.flatMap(({ block_id, block: { header, data } }, i) =>
       (busy[i]?.leads ?? []).map(({ tx, event, read }): Sighting => {
-        const bytes = data.txs?.[tx ?? -1];
-        const txHash = bytes ? createHash("sha256").update(bytes, "base64").digest("hex").toUpperCase() : block_id.hash;
-        return { target, position: header.height, time: header.time, txHash, raw: event, event: read };
+        const bytes = Buffer.from(data.txs?.[tx ?? -1] ?? "", "base64");
+        const txHash =
+          bytes.length > 0 ? createHash("sha256").update(bytes).digest("hex").toUpperCase() : block_id.hash;
+        return { target, position: header.height, time: header.time, txHash, raw: event, event: () => read(bytes) };
       }),
     );
     return { to, sightings };
@@ -130,8 +136,8 @@ export class CosmosSource extends FinalSource {
     });
   }
 
-  /** A packet states no decimals, and a bank's own metadata is often missing or wrong. */
-  describe(): Promise<TokenDetails> {
-    return Promise.resolve({});
+  /** Only a contract is asked. A bank's own metadata is often missing or wrong. */
+  async describe(token: string): Promise<TokenDetails> {
+    return wordOfAddress(token) ? this.#pool.run({ urgent: true }, (line) => describeContract(token, line)) : {};
   }
 }

@@ -14,6 +14,7 @@ import type { Endpoint } from "../rpc/endpoint.js";
 import { type Line, Pool } from "../rpc/pool.js";
 import { count, instant } from "../shapes.js";
 import type { Errand, Setup, TokenDetails } from "../source.js";
+import { BALANCE_FIELDS, paymentsIn, withBalances } from "./balances.js";
 import { callsIn, transactionJson } from "./calls.js";
 
 /** An error comes with status 200, often beside part of the data. */
@@ -22,9 +23,11 @@ const DIALECT: Dialect = {
   errorIn: (body) => (body as { errors?: unknown[] } | null)?.errors?.[0],
 };
 
-/** The events' index has its own bounds, which may trail the chain's. */
-const HELD = `serviceConfig { availableRange(type: "Query", field: "events", filters: ["type"]) {
-  first { sequenceNumber } last { sequenceNumber timestamp } } }`;
+/** Each index has its own bounds, which may trail the chain's. */
+const heldOf = (field: string, filter: string) =>
+  `serviceConfig { availableRange(type: "Query", field: "${field}", filters: ["${filter}"]) {
+    first { sequenceNumber } last { sequenceNumber timestamp } } }`;
+const HELD = heldOf("events", "type");
 
 const QUERIES = {
   service: `{ chainIdentifier serviceConfig { maxPageSize(type: "Query", field: "events") } }`,
@@ -38,6 +41,10 @@ const QUERIES = {
         transaction { digest effects { checkpoint { sequenceNumber } } }
       }
     } ${HELD} }`,
+  balances: `($first: Int, $after: String, $filter: TransactionFilter) {
+    transactions(first: $first, after: $after, filter: $filter) {
+      pageInfo { hasNextPage endCursor } nodes { ${BALANCE_FIELDS} }
+    } ${heldOf("transactions", "affectedAddress")} }`,
   calls: `($digest: String!) { transaction(digest: $digest) { transactionJson } }`,
   locate: `($digest: String!) { transaction(digest: $digest) { effects { checkpoint { sequenceNumber } } } }`,
   coin: `($type: String!) { coinMetadata(coinType: $type) { symbol decimals } }`,
@@ -61,6 +68,7 @@ const pageInfo = z.union([
   z.object({ hasNextPage: z.literal(false) }),
 ]);
 const page = held.extend({ events: z.object({ pageInfo, nodes: z.array(node) }) });
+const balances = held.extend({ transactions: z.object({ pageInfo, nodes: z.array(withBalances) }) });
 const service = z.object({ chainIdentifier: z.string(), serviceConfig: z.object({ maxPageSize: count }) });
 const coin = z.object({
   coinMetadata: z.object({ symbol: z.string().nullish(), decimals: count.nullish() }).nullable(),
@@ -75,6 +83,10 @@ function checkRange(range: Range, { serviceConfig }: z.infer<typeof held>, line:
   const { first, last } = serviceConfig.availableRange;
   checkHeld(range, { from: first.sequenceNumber, to: last.sequenceNumber }, line);
 }
+
+const boundsOf = ({ from, to }: Range) => ({ afterCheckpoint: from > 0 ? from - 1 : null, beforeCheckpoint: to + 1 });
+
+const nextOf = (info: z.infer<typeof pageInfo>) => (info.hasNextPage ? info.endCursor : undefined);
 
 /** The first four bytes of the genesis digest. Servers give those in hex, or the whole in base58. */
 const networkOf = (identifier: string) =>
@@ -123,16 +135,41 @@ export class SuiSource extends FinalSource {
     });
   }
 
+  protected find(target: string, range: Range, errand: Errand): Promise<Sightings> {
+    return target.includes("::") ? this.#events(target, range, errand) : this.#payments(target, range, errand);
+  }
+
+  async #payments(address: string, range: Range, errand: Errand): Promise<Sightings> {
+    const filter = { affectedAddress: address, ...boundsOf(range) };
+    const { to, items } = await walk(range, (after) =>
+      this.#pool.run(errand, async (line) => {
+        const first = this.#pageSizes.get(line.endpoint);
+        const reply = await query(line, "balances", { first, after, filter }, balances);
+        checkRange(range, reply, line);
+        const { nodes, pageInfo } = reply.transactions;
+        const items = nodes.map((tx) => ({ tx, position: tx.effects.checkpoint.sequenceNumber }));
+        return { items, next: nextOf(pageInfo) };
+      }),
+    );
+    const sightings = items.flatMap(({ tx, position }) =>
+      paymentsIn(tx, address).map((paid): Sighting => {
+        const { timestamp: time, balanceChangesJson: raw } = tx.effects;
+        return { target: address, position, time, txHash: tx.digest, raw, event: () => paid };
+      }),
+    );
+    return { to, sightings };
+  }
+
   /** By the events' type: the filter `module` would go by the package that the user called. */
-  protected async find(type: string, range: Range, errand: Errand): Promise<Sightings> {
-    const filter = { type, afterCheckpoint: range.from > 0 ? range.from - 1 : null, beforeCheckpoint: range.to + 1 };
+  async #events(type: string, range: Range, errand: Errand): Promise<Sightings> {
+    const filter = { type, ...boundsOf(range) };
     const { to, items } = await walk(range, (after) =>
       this.#pool.run(errand, async (line) => {
         const reply = await query(line, "events", { first: this.#pageSizes.get(line.endpoint), after, filter }, page);
         checkRange(range, reply, line);
         const { nodes, pageInfo } = reply.events;
         const items = nodes.map((each) => ({ ...each, position: each.transaction.effects.checkpoint.sequenceNumber }));
-        return { items, next: pageInfo.hasNextPage ? pageInfo.endCursor : undefined };
+        return { items, next: nextOf(pageInfo) };
       }),
     );
     const decimalsOf = async (token: string) => (await this.describe(token)).decimals;
