@@ -45,6 +45,7 @@ test("once <CHAIN>_RPC is set, the chain's other source has no public endpoint",
     expect(endpointsOf(other, own)).toEqual([]);
   }
   await expect(new Sources(readSettings(own)).feeding(ibc, "kava").tip()).rejects.toThrow("Set KAVA_COMETBFT_RPC.");
+  await expect(new Sources(readSettings(own)).of("injective").tip()).rejects.toThrow("Set INJECTIVE_EVM_RPC.");
 });
 
 test("one stream cannot read both, as their heights need not agree", () => {

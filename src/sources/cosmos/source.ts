@@ -4,7 +4,6 @@ import { type CosmosEvent, wordOfAddress } from "../../kit/families/cosmwasm.js"
 import { PORT } from "../../kit/families/ibc.js";
 import { type Range, sizeOf } from "../../model/ranges.js";
 import type { Mark } from "../../model/stream.js";
-import { rpcSetting } from "../../runtime/settings.js";
 import { checkNetwork, FinalSource, markAt, type Sighting, type Sightings } from "../final-source.js";
 import { accepted, askFor, checked } from "../rpc/checked.js";
 import type { Dialect } from "../rpc/dialect.js";
@@ -74,8 +73,7 @@ export class CosmosSource extends FinalSource {
   constructor({ chain, endpoints, meter }: Setup) {
     super(chain);
     const vet = async (line: Line) => checkNetwork(chain, (await askStatus(line)).node_info.network, line);
-    const setting = rpcSetting(chain.sourceKey ?? chain.key);
-    this.#pool = new Pool(chain, endpoints, meter, vet, { ...DIALECT, setting });
+    this.#pool = new Pool(chain, endpoints, meter, vet, DIALECT);
   }
 
   protected head(): Promise<Mark> {
