@@ -20,6 +20,7 @@ import {
   decodeBytes,
   defineBridge,
   deposit,
+  ERC20_TRANSFER,
   type Event,
   logsAfter,
   type Movement,
@@ -135,19 +136,22 @@ const unwrapped = withdrawal(UNWRAPPED, (event) => {
 });
 
 /** An early mint shows only at its token. It counts whoever called the bridge, which alone can mint. */
-const minted = (bridge: string, tokens: readonly string[]) =>
-  tokensOut({
-    tokens,
-    async adjust(paid, event) {
-      if (previous(REDEEMED, event) || (await askAddress(event, paid.token, "function owner()")) !== bridge)
+const minted = (bridge: string) =>
+  withdrawal(
+    ERC20_TRANSFER,
+    async (event) => {
+      const { emitter: token, args } = event;
+      if (previous(REDEEMED, event) || (await askAddress(event, token, "function owner()")) !== bridge)
         return undefined;
       const message = await submitted(event, bridge);
       // A relayer's fee is minted first. Where the message cannot be seen, it is taken to be the smaller.
       const next = moveOf(logsAfter(event)[0]);
-      const isBeforeMore = next?.token === paid.token && next.from === ZERO_ADDRESS && next.amount > paid.amount;
-      return (message ? paid.to !== message.to : isBeforeMore) ? undefined : { ...paid, from: bridge, ...message };
+      const isBeforeMore = next?.token === token && next.from === ZERO_ADDRESS && next.amount > args.value;
+      const isFee = message ? args.to !== message.to : isBeforeMore;
+      return isFee ? undefined : { token, amount: args.value, from: bridge, to: args.to, ...message };
     },
-  });
+    { from: ZERO_ADDRESS },
+  );
 
 export default defineBridge({
   id: 77,
@@ -161,7 +165,7 @@ export default defineBridge({
     DEPLOYMENTS.map(([chain, id, core, bridge]) => [
       at({ [chain]: core }, published(id, bridge)),
       at({ [chain]: bridge }, redeemed, released, { ...unwrapped, party: "owner" }),
-      EARLY_WRAPPED[chain] ? at({ [chain]: ZERO_ADDRESS }, minted(bridge, EARLY_WRAPPED[chain])) : [],
+      at({ [chain]: EARLY_WRAPPED[chain] ?? [] }, minted(bridge)),
     ]),
     wormholeOnSolana(chainOf),
     wormholeOnSui(chainOf),
