@@ -1,4 +1,4 @@
-import { type Bridge, unitOf } from "../kit/bridge.js";
+import { asReadBy, type Bridge, unitOf } from "../kit/bridge.js";
 import type { Chain } from "../model/chains.js";
 import { ensure } from "../model/collections.js";
 import type { Range } from "../model/ranges.js";
@@ -71,7 +71,7 @@ export class Trials {
     try {
       const source = this.#sources.feeding(bridge, chain.key);
       const reader = await source.open(bridge, chain.key);
-      const range = await this.#rangeOf(sample, chain, reader.source ?? source);
+      const range = await this.#rangeOf(sample, asReadBy(bridge, chain), reader.source ?? source);
       const wanted = ({ txHash }: Place) =>
         !("tx" in sample) || [txHash, txHash.toLowerCase(), `0x${txHash.toLowerCase()}`].includes(sample.tx);
       if (range) await read(reader, range, wanted, trial);
@@ -89,7 +89,7 @@ export class Trials {
       if (chain.family === "evm" && !sample.tx.startsWith("0x")) return undefined;
       const block = await (chain.family === "evm"
         ? blockOfTransaction(chain, this.#sources.endpointsOf(chain), sample.tx)
-        : this.#sources.of(chain.key).locate?.(sample.tx));
+        : source.locate?.(sample.tx));
       return block === undefined ? undefined : { from: block, to: block };
     }
     const { head } = await source.tip();

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { eventCodec } from "../kit/abi.js";
-import type { Bridge } from "../kit/bridge.js";
+import { asReadBy, type Bridge } from "../kit/bridge.js";
 import type { Rule } from "../kit/rules.js";
 import { addChain, type Chain, chainById, chains, findChain } from "../model/chains.js";
 import { suggestion } from "../model/suggest.js";
@@ -40,7 +40,8 @@ function checkWatches({ name, watches, destinationChain, firstBlocks = {} }: Bri
   [destinationChain ?? [], Object.keys(firstBlocks)].flat().forEach(checkChain);
   for (const watch of watches) {
     checkChain(watch.chain);
-    const family = findChain(watch.chain)?.family;
+    const chain = findChain(watch.chain);
+    const family = chain && asReadBy({ watches }, chain).family;
     if (watch.kind === "events" && family !== watch.family)
       throw new Error(`${watch.chain} is not a ${watch.family} chain`);
     if (watch.kind !== "logs" && watch.kind !== "transactions") continue;

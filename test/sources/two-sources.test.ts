@@ -2,11 +2,15 @@ import { expect, test } from "@jest/globals";
 import ibc from "../../adapters/ibc.js";
 import { packetsOn } from "../../src/kit/families/ibc.js";
 import { at, defineBridge, escrow } from "../../src/kit/index.js";
+import { dependenciesRoute } from "../../src/api/operations/dependencies.js";
+import { Trials } from "../../src/ingest/trial.js";
 import { chains, findChain } from "../../src/model/chains.js";
 import { factsOf } from "../../src/prices/chain-tokens.js";
+import { withOwn } from "../../src/registry/own.js";
 import { readSettings } from "../../src/runtime/settings.js";
 import { Sources } from "../../src/sources/sources.js";
 import { address } from "../adapters/support.js";
+import { NOWHERE } from "../support/product.js";
 import { Node, readAll } from "./node.js";
 import { cometOf, packetFromKava, tronRpc } from "./services.js";
 
@@ -57,4 +61,26 @@ test("a Cosmos chain has a public endpoint unless it has shut down, or the regis
   const unreachable = cosmos.filter(({ publicEndpoints, shutDown }) => publicEndpoints.length === 0 && !shutDown);
   expect(unreachable.map(({ key }) => key)).toEqual(["lombard"]);
   expect(["evmos", "dungeon"].map((key) => findChain(key).shutDown)).toEqual(["2026-06-03", undefined]);
+});
+
+test("try finds a packet by its Cosmos hash, and a user's adapter may watch packets there", async () => {
+  const service = cometOf("kava");
+  const node = await Node.start(service, [{ position: 100, txHash: service.hashOf(0), payload: packetFromKava }]);
+  const settings = readSettings({ KAVA_RPC: NOWHERE, KAVA_COMETBFT_RPC: node.url, COINS_API: NOWHERE });
+  const trial = await new Trials(settings).run(ibc, findChain("kava"), { tx: `0x${service.hashOf(0).toLowerCase()}` });
+  expect(trial).toMatchObject({ range: { from: 100, to: 100 }, transfers: [{ amount: 5n }] });
+  expect(withOwn([], [{ file: "own.js", definition: { ...ibc, defines: "bridge" } }])).toHaveLength(1);
+});
+
+test("the health report names a chain's two sources apart", async () => {
+  const settings = readSettings({ KAVA_RPC: (await evmNode("kava", 500)).url });
+  const streams = [ibc, bridgeOf(vaultOn("kava"))].map((bridge) => ({ bridge, chain: "kava" }));
+  const context = {
+    ...{ settings, sources: new Sources(settings), registry: { chain: findChain } },
+    ...{ snapshots: { current: async () => ({ streams }) }, coins: { describe: async () => ({}) } },
+  };
+  expect((await dependenciesRoute.answer({}, context)).body.chains).toMatchObject({
+    kava: { status: "ok" },
+    kava_cometbft: { status: "degraded", detail: "It has no endpoint. Set KAVA_COMETBFT_RPC." },
+  });
 });

@@ -1,7 +1,8 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import { apiOn } from "../../kit/bridge.js";
-import { unique } from "../../model/collections.js";
+import { apiOn, asReadBy, type Bridge } from "../../kit/bridge.js";
+import type { Chain } from "../../model/chains.js";
+import { ensure } from "../../model/collections.js";
 import { NATIVE } from "../../model/transfer.js";
 import { isoOf, now } from "../../model/time.js";
 import { explain } from "../../runtime/secrets.js";
@@ -43,11 +44,11 @@ function probe(ask: () => Promise<string | undefined>): Promise<Check> {
   return awaitFor(PATIENCE_MS, asked, () => ({ status: "down", detail: `No answer within ${PATIENCE_MS / 1000} s.` }));
 }
 
-const probeChain = ({ registry, settings, sources }: Context, key: string) =>
+const probeChain = ({ settings, sources }: Context, bridge: Bridge, chain: Chain) =>
   probe(async () => {
-    const setting = rpcSetting(key);
-    if (sources.endpointsOf(registry.chain(key)).length === 0) return `It has no endpoint. Set ${setting}.`;
-    await sources.of(key).tip();
+    const setting = rpcSetting(chain.sourceKey ?? chain.key);
+    if (sources.endpointsOf(chain).length === 0) return `It has no endpoint. Set ${setting}.`;
+    await sources.feeding(bridge, chain.key).tip();
     return settings.endpoints[setting] ? undefined : `It uses public endpoints. Set ${setting}.`;
   });
 
@@ -62,10 +63,13 @@ async function probeAll(context: Context): Promise<z.infer<typeof report>> {
       ),
       () => [],
     );
-    const keys = unique(streams.flatMap(({ bridge, chain }) => (apiOn(bridge, chain) ? [] : chain))).sort();
-    return Object.fromEntries(
-      await Promise.all(keys.map(async (key) => [key, await probeChain(context, key)] as const)),
-    );
+    const probes = new Map<string, Promise<Check>>();
+    for (const { bridge, chain: key } of streams.filter(({ bridge, chain }) => !apiOn(bridge, chain))) {
+      const chain = asReadBy(bridge, context.registry.chain(key));
+      void ensure(probes, chain.sourceKey ?? key, () => probeChain(context, bridge, chain));
+    }
+    const sorted = [...probes].sort(([a], [b]) => a.localeCompare(b));
+    return Object.fromEntries(await Promise.all(sorted.map(async ([name, asked]) => [name, await asked] as const)));
   };
   const [database, temporal, prices, chains] = await Promise.all([
     probe(() => ping(spare).then(() => undefined)),

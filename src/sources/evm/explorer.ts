@@ -70,7 +70,7 @@ function urlOf({ key, chainId }: Chain, { ETHERSCAN_API, ETHERSCAN_API_KEY, expl
 /** What a stream cannot see under these settings, and what would let it. */
 export function blindSpotOf({ watches }: Bridge, chain: Chain, settings: Settings): string | undefined {
   const needsExplorer = watches.some((watch) => watch.kind === "transactions" && watch.chain === chain.key);
-  if (!needsExplorer || urlOf(chain, settings)) return undefined;
+  if (!needsExplorer || chain.family !== "evm" || urlOf(chain, settings)) return undefined;
   const own = explorerSetting(chain.key);
   const setting = ON_ETHERSCAN.includes(chain.key) && !settings.explorers[own] ? "ETHERSCAN_API_KEY" : own;
   return `plain transfers of the chain's coin are not seen without ${setting}`;
