@@ -6,8 +6,8 @@ import { BackfillTab } from "../src/ingest/tabs.js";
 import { unitOf } from "../src/kit/bridge.js";
 import { Fault, type FaultKind, InputError } from "../src/model/fault.js";
 import type { Account } from "../src/model/orders.js";
-import { labelOf, type Party, streamsOf } from "../src/model/party.js";
-import { spellPosition, subjectOf } from "../src/model/stream.js";
+import { labelOf, type Party, partyOf, streamsOf } from "../src/model/party.js";
+import { spellPosition, type StreamKey, subjectOf } from "../src/model/stream.js";
 import { DAY } from "../src/model/time.js";
 import { warnOnce } from "../src/runtime/log.js";
 import { explain } from "../src/runtime/secrets.js";
@@ -66,7 +66,9 @@ export async function guarded<T>(
   const ended = new AbortController();
   const tab = party?.account && new BackfillTab(services.sql, party.account);
   const heartbeats = setInterval(() => context.heartbeat(progress), HEARTBEAT_MS);
-  const run = () => work({ signal: ended.signal, tab, report: (news) => Object.assign(progress, news) });
+  const blame = (stream: StreamKey, error: unknown) =>
+    void failureOf(services, partyOf(stream), error, kindOf(error, tab), progress.block);
+  const run = () => work({ signal: ended.signal, tab, blame, report: (news) => Object.assign(progress, news) });
   try {
     return await Promise.race([tab ? tab.run(run) : run(), context.cancelled]);
   } catch (error) {

@@ -1,7 +1,7 @@
 import { raiseAlerts } from "../src/delivery/alerts.js";
 import { readChunk } from "../src/ingest/chunk.js";
 import { followHead } from "../src/ingest/head.js";
-import { planFollow, planRange, startBackfill } from "../src/ingest/plans.js";
+import { planFollow, planRange, startBackfill, unfinalPart } from "../src/ingest/plans.js";
 import { priceAwaited } from "../src/ingest/pricing.js";
 import { rollUpDays, rollUpHour } from "../src/ingest/rollups.js";
 import type { Services } from "../src/ingest/services.js";
@@ -39,6 +39,8 @@ export function createActivities(services: Services) {
       guarded(services, undefined, async ({ signal }) => {
         for (const stream of await load(party)) await priceAwaited(services, stream, { signal });
       }),
+    unfinalPart: (party: Party, range: Range) =>
+      guarded(services, undefined, async () => unfinalPart(await load(party), range)),
     endBackfill: (number: number, outcome: Outcome, status: BackfillStatus) =>
       guarded(services, undefined, () => endBackfill(sql, number, outcome, status)),
 

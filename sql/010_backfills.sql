@@ -12,6 +12,7 @@ create table bridges.backfills (
   started_by text not null,
   started_at timestamptz not null default now(),
   calls int8 not null default 0,
+  budget int references bridges.budgets,
   -- When a worker last worked on it, and the failure that it is waiting out.
   tried_at timestamptz,
   error text,

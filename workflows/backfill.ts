@@ -1,19 +1,11 @@
 import { WorkflowExecutionAlreadyStartedError } from "@temporalio/common";
-import {
-  ApplicationFailure,
-  CancellationScope,
-  continueAsNew,
-  isCancellation,
-  setHandler,
-  startChild,
-} from "@temporalio/workflow";
+import { ApplicationFailure, CancellationScope, continueAsNew, isCancellation, startChild } from "@temporalio/workflow";
 import { settleId } from "../src/model/names.js";
 import type { Account, BackfillOrder, BackfillStatus, ChunkDone, Outcome, Plan } from "../src/model/orders.js";
 import type { Party } from "../src/model/party.js";
 import { type Range, totalSize, union } from "../src/model/ranges.js";
 import { spellPositions } from "../src/model/stream.js";
 import { activities } from "./activities.js";
-import { budgetSignal } from "./messages.js";
 import { settle } from "./settle.js";
 import { Supervisor } from "./supervisor.js";
 import { type Trail, walk } from "./walk.js";
@@ -32,7 +24,7 @@ async function settleLater(party: Party, range: Range, { number }: Account): Pro
   try {
     await startChild(settle, {
       workflowId: settleId(party, range),
-      args: [party, range, { number }],
+      args: [party, range, { number, isExempt: true }],
       parentClosePolicy: "ABANDON",
       cancellationType: "ABANDON",
     });
@@ -72,7 +64,6 @@ export async function backfill(order: BackfillOrder, carried?: Carried): Promise
     fatal: ["misconfigured", "history-gone", "key-missing"],
     ignoresPause: isRepair,
   });
-  setHandler(budgetSignal, (budget) => void (account.budget = budget), { description: "Sent by `--max-calls`." });
 
   function measure(): void {
     status.left = totalSize(trail.todo);
@@ -85,19 +76,21 @@ export async function backfill(order: BackfillOrder, carried?: Carried): Promise
     measure();
   }
 
-  function count({ added, removed, quarantined, error }: ChunkDone): void {
+  function count({ added, removed, quarantined, hasStored, error }: ChunkDone): void {
     status.added += added;
     status.removed += removed;
     status.quarantined += quarantined;
-    status.lastError = error ?? status.lastError;
+    status.lastLoss = error ?? status.lastLoss;
     measure();
-    supervisor.progressed();
+    if (hasStored) supervisor.progressed();
+    else supervisor.show();
   }
 
   async function begin(): Promise<void> {
     const { range, plan } = await activities().startBackfill(order);
     status.range = range;
     status.unit = plan.unit;
+    supervisor.show({ error: undefined });
     setOut(order.bridges, isRepair ? union([range]) : plan.todo);
     if (trail.todo.length === 0) await review(plan, range);
   }
@@ -116,13 +109,13 @@ export async function backfill(order: BackfillOrder, carried?: Carried): Promise
     setOut(state.unfinished, state.unfinished.length > 0 ? todo : []);
   }
 
-  async function read({ to }: Range): Promise<void> {
+  async function read(bounds: Range): Promise<void> {
     supervisor.show({ phase: "reading" });
     try {
-      await walk({ ...partyOf(state.walking), account, isRepair }, trail, count);
+      await walk({ ...partyOf(state.walking), account, bounds, isRepair }, trail, count);
     } catch (error) {
       // Those that were left behind must not wait for one that is stuck now.
-      if (trail.leftBehind) setOut(state.walking, [{ from: trail.leftBehind.from, to }]);
+      if (trail.leftBehind) setOut(state.walking, union([{ from: trail.leftBehind.from, to: bounds.to }]));
       throw error;
     }
   }
@@ -133,18 +126,26 @@ export async function backfill(order: BackfillOrder, carried?: Carried): Promise
     else if (trail.todo.length > 0) await read(range);
     else if (isRepair && trail.leftBehind) {
       // Coverage does not show what a repair has missed.
-      setOut(trail.leftBehind.bridges, [{ from: trail.leftBehind.from, to: range.to }]);
+      setOut(trail.leftBehind.bridges, union([{ from: trail.leftBehind.from, to: range.to }]));
     } else {
       // A budget that was just enough for the reading must not fail the look at what was read.
-      await review(await activities().planRange(partyOf(state.unfinished), range, { number: account.number }), range);
+      await review(
+        await activities().planRange(partyOf(state.unfinished), range, { ...account, isExempt: true }),
+        range,
+      );
     }
     return state.unfinished.length === 0;
   }
 
   const end = (outcome: Outcome) =>
-    CancellationScope.nonCancellable(() =>
-      activities({ retry: { maximumInterval: "2s" } }).endBackfill(account.number, outcome, status),
-    );
+    CancellationScope.nonCancellable(async () => {
+      const surely = activities({ retry: { maximumInterval: "2s" } });
+      // One that ends early may have stored blocks that are not final yet.
+      const unfinal =
+        status.range && outcome !== "done" && (await surely.unfinalPart(partyOf(state.unfinished), status.range));
+      if (unfinal) await settleLater(partyOf(unfinal.bridges), unfinal.range, account);
+      await surely.endBackfill(account.number, outcome, status);
+    });
   const isDone = await supervisor.run(round).catch(async (error: unknown) => {
     const outcome = outcomeOf(error);
     if (outcome) await end(outcome);

@@ -8,6 +8,4 @@ export const resumeSignal = defineSignal("resume");
 /** Says that the stream's pause was changed in PostgreSQL. */
 export const refreshSignal = defineSignal("refresh");
 export const startAtSignal = defineSignal<[Bound]>("startAt");
-/** Gives a running backfill another budget. */
-export const budgetSignal = defineSignal<[number]>("budget");
 export const statusQuery = defineQuery<RunStatus>("status");

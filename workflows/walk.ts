@@ -1,4 +1,4 @@
-import { sleep, workflowInfo } from "@temporalio/workflow";
+import { workflowInfo } from "@temporalio/workflow";
 import { unique } from "../src/model/collections.js";
 import type { ChunkDone, ChunkOrder } from "../src/model/orders.js";
 import { gaps, type Range, spellRange, totalSize, union } from "../src/model/ranges.js";
@@ -26,6 +26,7 @@ export async function walk(
   trail: Trail,
   onChunk: (done: ChunkDone) => void,
 ): Promise<void> {
+  const whole = trail.todo;
   const inFlight = new Map<Range, Promise<void>>();
   const failures: unknown[] = [];
   const untaken = () => trail.todo.flatMap((range) => gaps(range, union([...inFlight.keys()])));
@@ -52,7 +53,7 @@ export async function walk(
     const [next] = free;
     const { pace } = trail;
     // Chunks that ran side by side from the start could spend a small budget before any of them stored a block.
-    const hasRoom = inFlight.size < (pace === undefined && order.account?.budget ? 1 : CHUNKS_IN_FLIGHT);
+    const hasRoom = inFlight.size < (pace === undefined && order.account?.hasBudget ? 1 : CHUNKS_IN_FLIGHT);
     if (next && hasRoom && failures.length === 0 && !workflowInfo().continueAsNewSuggested) {
       // Chunks shrink towards the end, so that the last ones finish together.
       const share = Math.ceil(totalSize(free) / CHUNKS_IN_FLIGHT);
@@ -65,7 +66,8 @@ export async function walk(
   }
   if (failures.length > 0) throw failures[0];
   if (onTrail(order.bridges, trail).length > 0) return;
-  // Chunks side by side have each lost another bridge. None of them threw, so nothing else waits before the next try.
-  trail.todo = [];
-  await sleep("8s");
+  // Chunks side by side have each lost another bridge. One goes on alone, so that its failure is thrown.
+  trail.leftBehind?.bridges.pop();
+  trail.todo = whole;
+  await walk(order, trail, onChunk);
 }

@@ -1,11 +1,15 @@
 import { InputError } from "../model/fault.js";
 import { backfillId } from "../model/names.js";
 import type { BackfillRequest } from "../model/orders.js";
+import { streamsOf } from "../model/party.js";
+import { spellStream } from "../model/stream.js";
 import { counted } from "../model/text.js";
 import { backfillsFor, type Bounds } from "../registry/backfills.js";
 import { loadRegistry } from "../registry/registry.js";
 import { bridgesNamed } from "../registry/selection.js";
-import { Backfills } from "../temporal/backfills.js";
+import { findBackfills } from "../store/backfills.js";
+import type { Sql } from "../store/database.js";
+import { Backfills, type Started } from "../temporal/backfills.js";
 import { optionFor } from "./arguments.js";
 import { actor, loadSettings, openDatabase } from "./context.js";
 import { askStatus, openTemporal } from "./temporal.js";
@@ -30,6 +34,16 @@ async function cancel(backfills: Backfills, requests: readonly BackfillRequest[]
   return 0;
 }
 
+/** An age such as 7d names another range each time, so the same words may start a second backfill. */
+async function noteOthers(sql: Sql, started: readonly Started[]): Promise<void> {
+  const streams = new Set(started.flatMap(({ request }) => streamsOf(request).map(spellStream)));
+  const others = (await findBackfills(sql, { isOpen: true }))
+    .filter(({ request }) => streamsOf(request).some((stream) => streams.has(spellStream(stream))))
+    .filter(({ workflowId }) => started.every((own) => own.workflowId !== workflowId));
+  const numbers = others.map(({ number }) => number).join(" ");
+  if (numbers) console.log(`Other backfills of these streams are running. See \`bridgeflow backfills\`: ${numbers}.`);
+}
+
 export default async function backfill(typed: string[], options: Options): Promise<number> {
   const settings = loadSettings();
   const registry = await loadRegistry();
@@ -48,6 +62,7 @@ export default async function backfill(typed: string[], options: Options): Promi
   const started = await backfills.start(requests, { by: actor(), maxCalls: options.maxCalls });
   const [first] = started;
   if (!first) return 0;
+  await noteOthers(sql, started);
   if (options.detach) {
     await askStatus(client, client.workflow.getHandle(first.workflowId));
     return leave(started, 0);

@@ -1,5 +1,7 @@
 import { type Estimate, estimate } from "../ingest/estimate.js";
 import { createServices } from "../ingest/services.js";
+import { apiOn } from "../kit/bridge.js";
+import { groupBy } from "../model/collections.js";
 import type { BackfillRequest } from "../model/orders.js";
 import { spellParty } from "../model/party.js";
 import { spellPositions } from "../model/stream.js";
@@ -20,7 +22,8 @@ function lineOf(found: Estimate): string {
   const { range, unit, left, transfers } = found;
   if (left === 0) return "nothing is left to read.";
   const todo = `${counted(left, unit)} to read in ${spellPositions(range, unit)}`;
-  return `${todo}: ${costOf(found)}, for about ${counted(rough(transfers), "transfer")}.`;
+  const gain = transfers === null ? "all of its chains" : `about ${counted(rough(transfers), "transfer")}`;
+  return `${todo}: ${costOf(found)}, for ${gain}.`;
 }
 
 /** Prints what backfills would cost, and returns the exit code. It needs neither a worker nor Temporal. */
@@ -28,12 +31,17 @@ export async function printEstimates(
   settings: Settings,
   registry: Registry,
   requests: readonly BackfillRequest[],
-  { json = false }: { json?: boolean },
+  { json = false, maxCalls }: { json?: boolean; maxCalls?: number },
 ): Promise<number> {
   const services = createServices(settings, registry, { sharesPages: false });
+  // The streams of one API share its pages, so one stands for all.
+  const sourceOf = ({ bridges: [name = ""], chain }: BackfillRequest) =>
+    apiOn(registry.bridge(name), chain) ? name : `${name} ${chain}`;
+  const distinct = [...groupBy(requests, sourceOf).values()].flatMap((alike) => alike.slice(0, 1));
+  const mostCalls = maxCalls && Math.floor(maxCalls / distinct.length);
   const results = await Promise.all(
-    requests.map(async (request) => {
-      const found = await estimate(services, request).catch((error: unknown) => ({ error: explain(error) }));
+    distinct.map(async (request) => {
+      const found = await estimate(services, request, mostCalls).catch((error: unknown) => ({ error: explain(error) }));
       if (!json)
         console.log(`${spellParty(request)}: ${"error" in found ? `no estimate: ${found.error}` : lineOf(found)}`);
       return { chain: request.chain, bridges: request.bridges, ...found };

@@ -17,7 +17,10 @@ export default async function stop(name: string, { chain, reason }: { chain?: st
   const subject =
     first && changed.length === 1 ? spellStream(first) : `${bridge} on ${counted(changed.length, "chain")}`;
   if (!first) console.log(`${bridge} is stopped already${chain ? " there" : ""}.`);
-  else console.log(`Stopped ${subject}. Its transfers stay, and only \`bridgeflow follow ${bridge}\` starts it again.`);
+  else
+    console.log(
+      `Stopped ${subject}. Its transfers stay, and only \`bridgeflow follow ${bridge}${chain ? ` --chain ${first.chain}` : ""}\` starts it again.`,
+    );
   if (cancelled.length > 0) console.log(`Cancelled ${counted(cancelled.length, "backfill")} of it.`);
   for (const number of goingOn) {
     console.log(

@@ -27,11 +27,13 @@ export function commandFor({ bridges, chain, from, to, reindex }: Omit<BackfillR
   return ["bridgeflow backfill", ...words, reindex && "--reindex"].filter(Boolean).join(" ");
 }
 
-/** Coverage shows what a backfill has left, but not a reindex: that is told where it stopped. */
+/** In positions, which need no search. Coverage does not show where a reindex stopped, so that is told. */
 function resumption({ request, status }: BackfillRecord): string {
-  const next = request.reindex ? status?.next : undefined;
-  const from = next === undefined ? request.from : status?.unit === "second" ? { time: next } : { block: next };
-  return commandFor({ ...request, from });
+  if (!status?.range) return commandFor(request);
+  const { range, unit, next = range.from } = status;
+  const from = request.reindex ? next : range.from;
+  if (unit === "second") return commandFor({ ...request, from: { time: from }, to: { time: range.to + 1 } });
+  return commandFor({ ...request, from: { block: from }, to: { block: range.to } });
 }
 
 function storedIn({ range, unit, added, removed, quarantined }: BackfillStatus): string {
@@ -47,14 +49,18 @@ function endOf({ request, outcome, status, calls }: BackfillRecord): string {
   if (outcome === "done" && status) return `${subject}: ${storedIn(status)}, in ${spent}.`;
   if (outcome === "failed") return `${subject} failed: ${status?.error ?? "see its workflow"} (after ${spent})`;
   if (outcome !== "over-budget") return `${subject} was ${outcome ?? "terminated"}, after ${spent}.`;
-  const left = status?.left === undefined ? "" : `, with ${counted(status.left, status.unit ?? "block")} left`;
-  return `${subject} stopped at its budget, after ${spent}${left}.`;
+  const left =
+    status?.left === undefined
+      ? "before it had found the blocks of its range. It needs a larger one"
+      : `with ${counted(status.left, status.unit ?? "block")} left`;
+  return `${subject} stopped at its budget, after ${spent}, ${left}.`;
 }
 
 function noteOf({ request, status, hasEnded }: Watched): string | undefined {
   if (hasEnded) return undefined;
   const [only, ...others] = request.bridges;
-  if (!status?.isPaused) return status?.error && `${spellParty(request)} is retrying: ${status.error}`;
+  if (status?.error && !status.isPaused) return `${spellParty(request)} is retrying: ${status.error}`;
+  if (!status?.isPaused) return status?.lastLoss && `One bridge will be read after the others. ${status.lastLoss}`;
   return others.length === 0
     ? `${spellParty(request)} is paused. \`bridgeflow resume ${only ?? ""}\` lets it go on.`
     : `Of ${spellParty(request)}, only paused ones are left. \`bridgeflow status\` shows which.`;
@@ -123,7 +129,7 @@ export async function watchBackfills(client: Client, backfills: Backfills, runs:
 
   const stopped = ends.flat().filter(({ outcome }) => outcome === "over-budget");
   if (stopped[0]) {
-    const commands = command && !stopped[0].request.reindex ? [command] : stopped.map(resumption);
+    const commands = command && stopped.length > 1 && !stopped[0].request.reindex ? [command] : stopped.map(resumption);
     console.log(["What was stored stays. To go on, with or without a new --max-calls:", ...commands].join("\n  "));
   }
   return ends.flat().every(({ outcome }) => outcome === "done") ? 0 : 1;

@@ -20,9 +20,9 @@ const turns = new Map<Source, LimitFunction>();
 
 /** Reads and commits a range step by step, skipping what is there already. */
 export async function readChunk(services: Services, order: ChunkOrder, run: Run): Promise<ChunkDone> {
-  const { range, isRepair } = order;
-  const { signal, tab = { calls: 0, left: Infinity } } = run;
-  const streams = await Readership.open(services, order, { isRepair, signal });
+  const { range, bounds, isRepair } = order;
+  const { signal, tab = { calls: 0, left: Infinity, hasStored: false } } = run;
+  const streams = await Readership.open(services, order, { isRepair, signal, bounds, onLoss: run.blame?.bind(run) });
   const inTurn = ensure(turns, streams.source, () => pLimit(STEPS_A_CHAIN));
   const deadline = performance.now() + CHUNK_MS;
   let [next, pace] = [range.from, order.pace ?? Math.min(FIRST_PACE, affordablePace(tab.left, 1, 1))];
@@ -37,6 +37,7 @@ export async function readChunk(services: Services, order: ChunkOrder, run: Run)
     const size = sizeOf(reached);
     pace = paceAfter(pace, size, events, ms);
     if (size > 0) pace = Math.min(pace, affordablePace(tab.left, size, tab.calls - callsBefore));
+    tab.hasStored ||= events > 0 || (size > 0 && !streams.losses.error);
     next = reached.to + 1;
   }
 
@@ -53,5 +54,5 @@ export async function readChunk(services: Services, order: ChunkOrder, run: Run)
       await streams.reload();
     }
   }
-  return { next, pace, ...streams.tally, ...streams.losses };
+  return { next, pace, hasStored: tab.hasStored, ...streams.tally, ...streams.losses };
 }

@@ -1,11 +1,16 @@
+import { apiOn, asReadBy } from "../kit/bridge.js";
+import { Fault } from "../model/fault.js";
 import type { BackfillRequest } from "../model/orders.js";
 import { type Range, sizeOf, totalSize } from "../model/ranges.js";
 import type { Unit } from "../model/stream.js";
+import { HOUR } from "../model/time.js";
+import { requestsAMinute } from "../sources/api/client.js";
 import { onTab, type Tab } from "../sources/meter.js";
 import { paceAfter } from "./pace.js";
 import { rangeOf } from "./plans.js";
 import { Readership } from "./readership.js";
 import type { Services } from "./services.js";
+import { isBudgetSpent } from "./tabs.js";
 
 export interface Estimate {
   range: Range;
@@ -13,25 +18,39 @@ export interface Estimate {
   /** Positions that are still to be read. */
   left: number;
   calls: number;
-  transfers: number;
+  /** Null for an API, whose calls serve all of the bridge's chains. */
+  transfers: number | null;
   seconds: number;
   /** What the estimate itself cost. */
   callsSpent: number;
 }
 
-const SAMPLES = 4;
-const FIRST_SAMPLE = 100;
-/** A sample that takes this many calls shows what a position costs. In a smaller one, what every step costs prevails. */
-const TELLING_CALLS = 12;
+/** What reading `size` positions took. */
+interface Sample {
+  size: number;
+  calls: number;
+  waitedMs: number;
+  transfers: number;
+}
+
+const MOST_CALLS = 400;
+const PLACES = 4;
+const GROWTH = 4;
+/** Fewer calls than this say little. */
+const TELLING_CALLS = 8;
 /** What a backfill reaches where nothing throttles it, by docs/performance.md. */
 const REQUESTS_AT_ONCE = 12;
 const TRANSFERS_A_SECOND = 50_000;
 
-class Tally implements Tab {
+class SampleTab implements Tab {
   calls = 0;
   waitedMs = 0;
 
-  charge(calls: number): Promise<void> {
+  constructor(private readonly most: number) {}
+
+  charge(calls: number, isShared: boolean): Promise<void> {
+    const message = `${this.most} calls were too few for a sample. Allow more with --max-calls.`;
+    if (!isShared && this.calls + calls > this.most) return Promise.reject(new Fault("budget-spent", message));
     this.calls += calls;
     return Promise.resolve();
   }
@@ -41,65 +60,108 @@ class Tally implements Tab {
   }
 }
 
-/** Cuts ranges into runs of about equal length. */
-function shares(ranges: readonly Range[], count: number): Range[][] {
-  const length = Math.ceil(totalSize(ranges) / count);
-  const runs: Range[][] = [];
-  let passed = 0;
-  for (const range of ranges) {
-    for (let { from } = range; from <= range.to;) {
-      const part = { from, to: Math.min(range.to, from + length - (passed % length) - 1) };
-      (runs[Math.floor(passed / length)] ??= []).push(part);
-      passed += sizeOf(part);
-      from = part.to + 1;
-    }
-  }
-  return runs;
+/** The part of `ranges` that begins this share of the way through them. */
+function placeIn(ranges: readonly Range[], share: number): Range | undefined {
+  let before = Math.floor(share * totalSize(ranges));
+  const range = ranges.find((one) => (before -= sizeOf(one)) < 0);
+  return range && { from: range.to + 1 + before, to: range.to };
 }
 
-/** Reads a few samples, spread over what is left to read, and stores nothing. */
-export function estimate(services: Services, request: BackfillRequest): Promise<Estimate> {
-  const tab = new Tally();
+/**
+ * Every step costs a few calls, whatever its size. So a sample grows until its calls grow with it, or until
+ * it is as large as a backfill's steps would be.
+ */
+async function sampleChain(streams: Readership, todo: Range[], firstPace: number, tab: SampleTab): Promise<Sample[]> {
+  const samples: Sample[] = [];
+  let pace = firstPace;
+  async function take({ from, to }: Range) {
+    const { calls, waitedMs } = tab;
+    const { reached, events, ms, parts } = await streams.fetch({ from, to: Math.min(to, from + pace - 1) });
+    const size = Math.max(1, sizeOf(reached));
+    return {
+      size,
+      calls: tab.calls - calls,
+      waitedMs: tab.waitedMs - waitedMs,
+      transfers: parts.flatMap(({ fetched }) => fetched.flatMap(({ reading }) => reading.transfers)).length,
+      next: reached.to < to ? Math.min(GROWTH * pace, paceAfter(pace, size, events, ms)) : pace,
+    };
+  }
+
+  for (let i = 0; i < PLACES; i++) {
+    const place = placeIn(todo, i / PLACES);
+    if (!place) break;
+    // The first read also learns the endpoint's limits, which a backfill does only once.
+    if (i === 0) await take(place);
+    const earlier = samples.at(-1);
+    try {
+      for (let smaller: Sample | undefined; ;) {
+        const sample = (samples[i] = await take(place));
+        const enough = smaller ? (GROWTH / 2) * smaller.calls : (earlier?.calls ?? Infinity) / 2;
+        if (sample.next <= 1.5 * pace || sample.calls > Math.max(enough, TELLING_CALLS)) break;
+        [smaller, pace] = [sample, sample.next];
+      }
+    } catch (error) {
+      if (!isBudgetSpent(error) || i === 0) throw error;
+      return samples.slice(0, i);
+    }
+    // A small backfill is not worth more.
+    if (tab.calls > scaled(samples, "calls", totalSize(todo)) / 4) break;
+  }
+  return samples;
+}
+
+/** An API's pages are kept, so each longer stretch before `end` pays only for what it adds. */
+async function sampleApi(streams: Readership, { from: first, to: end }: Range, tab: SampleTab): Promise<Sample> {
+  for (let size = HOUR; ; size *= 2) {
+    const stretch = { from: Math.max(first, end - size + 1), to: end };
+    for (let { from } = stretch; from <= end;) from = (await streams.fetch({ from, to: end })).reached.to + 1;
+    if (tab.calls >= TELLING_CALLS || stretch.from === first)
+      return { size: sizeOf(stretch), calls: tab.calls, waitedMs: tab.waitedMs, transfers: 0 };
+  }
+}
+
+const scaled = (samples: readonly Sample[], field: keyof Sample, size: number) =>
+  samples.reduce((sum, sample) => sum + (sample[field] / sample.size) * (size / samples.length), 0);
+
+/** Reads a few samples of what is left to read, and stores nothing. */
+export function estimate(services: Services, request: BackfillRequest, mostCalls = MOST_CALLS): Promise<Estimate> {
+  const { registry, settings, sources } = services;
+  const bridge = registry.bridge(request.bridges[0] ?? "");
+  const [api, chain] = [apiOn(bridge, request.chain), asReadBy(bridge, registry.chain(request.chain))];
+  const tab = new SampleTab(mostCalls);
+
+  async function costOf(streams: Readership, todo: Range[]) {
+    const [first, last, left, callsToStart] = [todo[0], todo.at(-1), totalSize(todo), tab.calls];
+    if (!first || !last) return { calls: 0, transfers: 0, seconds: 0 };
+    if (api) {
+      // An API that takes no times is paged from its newest record down.
+      const span = { from: first.from, to: "window" in api ? last.to : (await streams.source.tip()).head.position };
+      const everything = await Readership.open(services, request, { isRepair: true });
+      const calls = scaled([await sampleApi(everything, span, tab)], "calls", "window" in api ? left : sizeOf(span));
+      const seconds = Math.max(
+        (60 * calls) / requestsAMinute(api, settings),
+        (calls * tab.waitedMs) / tab.calls / 1000,
+      );
+      return { calls, transfers: null, seconds };
+    }
+    // Where a call gives one block, a hundred would be a heavy sample.
+    const samples = await sampleChain(streams, todo, ["evm", "tron"].includes(chain.family) ? 100 : 4, tab);
+    const [calls, transfers] = [callsToStart + scaled(samples, "calls", left), scaled(samples, "transfers", left)];
+    const seconds = Math.max(
+      scaled(samples, "waitedMs", left) / 1000 / REQUESTS_AT_ONCE,
+      calls / sources.setupOf(chain).meter.mostRate,
+      transfers / TRANSFERS_A_SECOND,
+    );
+    return { calls, transfers: Math.round(transfers), seconds };
+  }
+
   return onTab.run(tab, async () => {
     const { source, range } = await rangeOf(services, request);
     const streams = await Readership.open(services, request, { isRepair: request.reindex });
-    if (streams.losses.error) throw new Error(streams.losses.error);
     const todo = streams.gaps(range);
-    const sums = { calls: todo.length > 0 ? tab.calls : 0, transfers: 0, waitedMs: 0 };
-    let pace = FIRST_SAMPLE;
-
-    async function sample({ from, to }: Range) {
-      const { calls, waitedMs } = tab;
-      const { reached, events, ms, parts } = await streams.fetch({ from, to: Math.min(to, from + pace - 1) });
-      const transfers = parts.flatMap(({ fetched }) => fetched.flatMap(({ reading }) => reading.transfers)).length;
-      const size = sizeOf(reached);
-      const next = Math.min(4 * pace, paceAfter(pace, size, events, ms));
-      return { size, next, transfers, calls: tab.calls - calls, waitedMs: tab.waitedMs - waitedMs };
-    }
-
-    for (const [i, share] of shares(todo, SAMPLES).entries()) {
-      const longest = share.reduce((a, b) => (sizeOf(b) > sizeOf(a) ? b : a));
-      // The first read also learns the endpoint's limits, which a backfill does only once.
-      if (i === 0) sums.calls += (await sample(longest)).calls;
-      let taken = await sample(longest);
-      const isTelling = () => taken.calls >= TELLING_CALLS || taken.next <= pace || pace >= sizeOf(longest);
-      while (taken.size < 1 || !isTelling()) {
-        pace = taken.next;
-        taken = await sample(longest);
-      }
-      const times = totalSize(share) / taken.size;
-      for (const sum of ["calls", "transfers", "waitedMs"] as const) sums[sum] += taken[sum] * times;
-    }
-
-    const { mostRate } = services.sources.setupOf(services.registry.chain(request.chain)).meter;
-    const seconds = Math.max(
-      sums.waitedMs / 1000 / REQUESTS_AT_ONCE,
-      sums.calls / mostRate,
-      sums.transfers / TRANSFERS_A_SECOND,
-    );
-    return {
-      ...{ range, unit: source.unit ?? "block", left: totalSize(todo), callsSpent: tab.calls },
-      ...{ calls: Math.round(sums.calls), transfers: Math.round(sums.transfers), seconds: Math.ceil(seconds) },
-    };
+    const { calls, transfers, seconds } = await costOf(streams, todo);
+    if (streams.losses.error) throw new Error(streams.losses.error);
+    const cost = { calls: Math.round(calls), transfers, seconds: Math.ceil(seconds), callsSpent: tab.calls };
+    return { range, unit: source.unit ?? "block", left: totalSize(todo), ...cost };
   });
 }

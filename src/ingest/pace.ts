@@ -10,7 +10,7 @@ const MOST_GROWTH = 16;
 /** What a step has fetched is lost if the budget ends inside it, so it takes only a small share of what is left. */
 const STEPS_A_BUDGET = 8;
 /** The shortest step takes about as many, so nothing is saved below it. */
-const FEW_CALLS = 12;
+const FEW_CALLS = 20;
 
 export const eventsIn = ({ transfers, passed, quarantined }: Findings): number =>
   transfers.length + passed.length + quarantined.length;

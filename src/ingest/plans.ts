@@ -1,10 +1,10 @@
 import type { BackfillRequest, FollowOrder, HeadReport, Plan } from "../model/orders.js";
 import { type Party, streamsOf } from "../model/party.js";
-import { gaps, type Range, sizeOf, totalSize, union } from "../model/ranges.js";
+import { gaps, type Range, sizeOf, totalSize, union, within } from "../model/ranges.js";
 import { cursorOf, rewound, type StreamKey, type Tip, unread } from "../model/stream.js";
 import { streamsAwaitingPrices } from "../store/awaited-prices.js";
 import { setFollowFrom } from "../store/control.js";
-import { loadStream, raiseEpoch, reportHead } from "../store/streams.js";
+import { loadStream, raiseEpoch, reportHead, type Stream } from "../store/streams.js";
 import { firstPosition, fromFirstBlock, rangeBetween } from "./bounds.js";
 import { FAR_BEHIND } from "./head.js";
 import { Ingest, isOutdated } from "./ingest.js";
@@ -50,6 +50,15 @@ export async function planRange(services: Services, party: Party, whole: Range):
     streams: plans.map(({ own }) => own),
     unit: opened[0]?.ingest.stream.unit,
   };
+}
+
+/** Where in `range` the streams hold blocks that are still to be settled, and which of them do. */
+export function unfinalPart(streams: readonly Stream[], range: Range): { bridges: string[]; range: Range } | undefined {
+  const unfinal = ({ covered, settled }: Stream) => within(range, covered).flatMap((part) => gaps(part, settled));
+  const all = union(streams.flatMap(unfinal));
+  const [first, last] = [all[0], all.at(-1)];
+  const bridges = streams.filter((stream) => unfinal(stream).length > 0).map(({ bridge }) => bridge);
+  return first && last && { bridges, range: { from: first.from, to: last.to } };
 }
 
 /** The positions that a backfill's bounds stand for, from the first that any of its bridges has. */

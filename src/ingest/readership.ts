@@ -1,8 +1,8 @@
 import { Fault } from "../model/fault.js";
-import type { ChunkDone, Tally } from "../model/orders.js";
+import type { ChunkDone, ChunkOrder, Tally } from "../model/orders.js";
 import { type Party, streamsOf } from "../model/party.js";
-import { type Range, union } from "../model/ranges.js";
-import { spellStream, type StreamKey, type Tip, unread } from "../model/stream.js";
+import { type Range, union, within } from "../model/ranges.js";
+import { rewound, spellStream, type StreamKey, type Tip, unread } from "../model/stream.js";
 import { explain } from "../runtime/secrets.js";
 import type { Source, Survey } from "../sources/source.js";
 import { fromFirstBlock } from "./bounds.js";
@@ -10,6 +10,10 @@ import { type Fetched, Ingest, isOutdated, type Manner } from "./ingest.js";
 import { eventsIn } from "./pace.js";
 import type { Services } from "./services.js";
 import { isBudgetSpent } from "./tabs.js";
+
+interface Terms extends Manner, Pick<ChunkOrder, "bounds"> {
+  onLoss?: (stream: StreamKey, error: unknown) => void;
+}
 
 interface Member {
   ingest: Ingest;
@@ -31,13 +35,15 @@ export class Readership {
   readonly tally: Tally = { added: 0, removed: 0, quarantined: 0 };
   readonly losses: Pick<ChunkDone, "leftBehind" | "error"> = { leftBehind: [] };
   #members: Member[] = [];
+  /** How many they were when their scan failed. One's filter may be the cause, so they read apart until one is lost. */
+  #splitAt: number | undefined;
 
   private constructor(
     private readonly services: Services,
-    private readonly manner: Manner,
+    private readonly manner: Terms,
   ) {}
 
-  static async open(services: Services, party: Party, manner: Manner): Promise<Readership> {
+  static async open(services: Services, party: Party, manner: Terms): Promise<Readership> {
     const readership = new Readership(services, manner);
     const open = async (key: StreamKey) => {
       const ingest = await Ingest.open(services, key, manner);
@@ -109,14 +115,20 @@ export class Readership {
   }
 
   #due({ ingest: { stream }, tip }: Member, range: Range): Range[] {
-    const own = fromFirstBlock(this.services.registry, stream, range);
-    return this.manner.isRepair ? union([own]) : unread(stream, own, tip.finalized);
+    const { bounds = range, isRepair } = this.manner;
+    const own = fromFirstBlock(this.services.registry, stream, bounds);
+    return within(range, [...(isRepair ? [own] : unread(stream, own, tip.finalized)), ...rewound(stream, range.to)]);
   }
 
   async #survey(range: Range): Promise<Survey | undefined> {
     const readers = this.#members.filter((member) => this.#due(member, range).length > 0).map(({ ingest }) => ingest);
     const bridges = readers.map(({ stream }) => stream.bridge);
-    return bridges.length > 1 ? readers[0]?.source.survey?.(bridges, range, { signal: this.manner.signal }) : undefined;
+    if (bridges.length < 2 || this.#splitAt === this.#members.length) return undefined;
+    return readers[0]?.source.survey?.(bridges, range, { signal: this.manner.signal }).catch((error: unknown) => {
+      if (!(error instanceof Fault) || !["unavailable", "too-wide", "history-gone"].includes(error.kind)) throw error;
+      this.#splitAt = this.#members.length;
+      return undefined;
+    });
   }
 
   async #each<T>(work: (member: Member) => Promise<T>): Promise<T[]> {
@@ -135,6 +147,7 @@ export class Readership {
     const common = failures.find(({ error }) => isOutdated(error) || isBudgetSpent(error));
     if (common ?? failures.length === all.length) throw (common ?? broken ?? failures[0])?.error;
     this.losses.leftBehind.push(...failures.map(({ key }) => key.bridge));
+    for (const { key, error } of failures) this.manner.onLoss?.(key, error);
     if (broken) this.losses.error = `${spellStream(broken.key)}: ${explain(broken.error)}`;
     return outcomes.flatMap((outcome) => (outcome.status === "fulfilled" ? [outcome.value] : []));
   }

@@ -1,3 +1,5 @@
+import type { StreamKey } from "../model/stream.js";
+
 /** Where a piece of work has got to. An operator sees it in the Temporal UI, and a failure is put at `block`. */
 export interface Progress {
   block?: number;
@@ -10,6 +12,8 @@ export interface Progress {
 export interface Run {
   signal: AbortSignal;
   /** Of a backfill: the calls made so far, and those left in its budget. */
-  tab?: { readonly calls: number; readonly left: number };
+  tab?: { readonly calls: number; readonly left: number; hasStored: boolean };
+  /** Records the failure of one stream, where the work goes on for others. */
+  blame?(stream: StreamKey, error: unknown): void;
   report(progress: Progress): void;
 }

@@ -3,16 +3,21 @@ import type { Party } from "./party.js";
 import type { Range } from "./ranges.js";
 import type { Bound, StreamKey, Unit } from "./stream.js";
 
-/** The backfill whose calls these are, and the budget that they come out of. */
+/** The backfill whose calls these are. */
 export interface Account {
   number: number;
-  budget?: number;
+  /** Whether it began with one. PostgreSQL has the current budget. */
+  hasBudget?: boolean;
+  /** These calls are counted, and not taken out of a budget. */
+  isExempt?: boolean;
 }
 
 export interface ChunkOrder extends Party {
   /** Absent for a follower that is catching up. */
   account?: Account;
   range: Range;
+  /** The backfill's range. Outside it, a stream reads only what a rewind has uncovered. */
+  bounds?: Range;
   /** Positions to read at a time, as earlier chunks found best. */
   pace?: number;
   isRepair: boolean;
@@ -29,6 +34,8 @@ export interface ChunkDone extends Tally {
   /** The first position that is left to read. */
   next: number;
   pace: number;
+  /** False if it found nothing to read. */
+  hasStored: boolean;
   /** Bridges that are paused or failed, and that the others went on without. */
   leftBehind: string[];
   /** What one of them failed with. */
@@ -102,4 +109,6 @@ export interface BackfillStatus extends RunStatus, Tally {
   left?: number;
   /** The first of them. */
   next?: number;
+  /** The failure for which a bridge was last left behind by the others. */
+  lastLoss?: string;
 }

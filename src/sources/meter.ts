@@ -53,23 +53,28 @@ export class Meter {
     this.#sql = ceiling ? sql : undefined;
   }
 
-  async pass<T>(calls: number, urgent: boolean, request: () => Promise<T>): Promise<T> {
+  async pass<T>(
+    calls: number,
+    { urgent = false, signal }: { urgent?: boolean; signal?: AbortSignal },
+    request: () => Promise<T>,
+  ): Promise<T> {
     const tab = onTab.getStore();
     try {
-      await tab?.charge(calls, urgent);
-      await this.#book(calls, urgent);
+      await this.#book(calls, urgent, signal);
+      if (!signal?.aborted) await tab?.charge(calls, urgent);
     } catch (error) {
       // Anything but a `Fault` would be blamed on the rule that made the call.
       throw error instanceof Fault ? error : new Fault("unavailable", `PostgreSQL: ${explain(error)}`);
     }
+    signal?.throwIfAborted();
     const sentAt = performance.now();
     return request().finally(() => tab?.waited?.(performance.now() - sentAt));
   }
 
-  async #book(calls: number, urgent: boolean): Promise<void> {
+  async #book(calls: number, urgent: boolean, signal?: AbortSignal): Promise<void> {
     const [sql, { setting, mostRate }] = [this.#sql, this];
     if (!sql || !setting) return;
-    const book = async () => sleep(await bookSeconds(sql, setting, calls / mostRate));
+    const book = async () => signal?.aborted || sleep(await bookSeconds(sql, setting, calls / mostRate));
     await (urgent ? book() : this.#inTurn(book));
   }
 }

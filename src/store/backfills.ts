@@ -1,4 +1,3 @@
-import { Fault } from "../model/fault.js";
 import type { BackfillRequest, BackfillStatus, Outcome } from "../model/orders.js";
 import { oneLine } from "../model/text.js";
 import type { Sql } from "./database.js";
@@ -28,10 +27,16 @@ export interface BackfillFilter {
 
 const json = (sql: Sql, value: unknown) => sql`${value === undefined ? null : JSON.stringify(value)}::text::jsonb`;
 
-export async function openBackfill(sql: Sql, workflowId: string, request: BackfillRequest, by: string) {
+export async function openBackfill(
+  sql: Sql,
+  workflowId: string,
+  request: BackfillRequest,
+  by: string,
+  budget?: number,
+) {
   const [{ number }] = await sql<[{ number: number }]>`
-    insert into bridges.backfills (workflow_id, request, started_by)
-    values (${workflowId}, ${json(sql, request)}, ${oneLine(by, 100)})
+    insert into bridges.backfills (workflow_id, request, started_by, budget)
+    values (${workflowId}, ${json(sql, request)}, ${oneLine(by, 100)}, ${budget ?? null})
     returning number`;
   return number;
 }
@@ -64,16 +69,15 @@ export function findBackfills(sql: Sql, filter: BackfillFilter): Promise<Backfil
     limit ${limit ?? null}`;
 }
 
-/** `error` is the failure of the latest attempt, null if that succeeded, and undefined while it runs. */
-export async function noteAttempt(sql: Sql, number: number, calls: number, error?: string | null): Promise<void> {
-  await sql`
+/** Returns its budget. `error` begins or continues a failure, and null ends one. */
+export async function noteAttempt(sql: Sql, number: number, calls: number, error?: string | null) {
+  const since = error === null ? sql`null` : sql`coalesce(failing_since, now())`;
+  const [row] = await sql<{ budget: number | null }[]>`
     update bridges.backfills set calls = calls + ${calls}, tried_at = now()
-      ${
-        error === undefined
-          ? sql``
-          : sql`, error = ${error}, failing_since = ${error === null ? null : sql`coalesce(failing_since, now())`}`
-      }
-    where number = ${number}`;
+      ${error === undefined ? sql`` : sql`, error = ${error}, failing_since = ${since}`}
+    where number = ${number}
+    returning budget`;
+  return row?.budget ?? undefined;
 }
 
 /** Those that have been failing for `seconds`, and are still being tried. */
@@ -88,15 +92,18 @@ export async function openBudget(sql: Sql, calls: number): Promise<number> {
   return id;
 }
 
+export async function setBudget(sql: Sql, number: number, budget: number): Promise<void> {
+  await sql`update bridges.backfills set budget = ${budget} where number = ${number}`;
+}
+
 /** For the head polls that may follow the last request, since those are never refused. */
 const RESERVE = 4;
 
-/** Takes calls out of a budget before they are made, and returns what is left. Only `mayOverdraw` takes more. */
-export async function drawOnBudget(sql: Sql, id: number, calls: number, mayOverdraw: boolean): Promise<number> {
+/** Takes calls out of a budget before they are made, and returns what is left. Undefined if it has too few. */
+export async function drawOnBudget(sql: Sql, id: number, calls: number, mayOverdraw: boolean) {
   const [row] = await sql<{ callsLeft: number }[]>`
     update bridges.budgets set calls_left = calls_left - ${calls}
     where id = ${id} and (calls_left >= ${calls + RESERVE} or ${mayOverdraw}::boolean)
     returning calls_left::float8`;
-  if (!row) throw new Fault("budget-spent", "its budget of calls is spent");
-  return row.callsLeft;
+  return row?.callsLeft;
 }

@@ -12,6 +12,7 @@ import {
   findBackfills,
   openBackfill,
   openBudget,
+  setBudget,
 } from "../store/backfills.js";
 import type { Sql } from "../store/database.js";
 import { AT_ONCE, ifRunning, startOptions } from "./starting.js";
@@ -56,21 +57,21 @@ export class Backfills {
 
   async #start(request: BackfillRequest, by: string, budget: number | undefined): Promise<Started> {
     const workflowId = backfillId(request);
-    const number = await openBackfill(this.sql, workflowId, request, by);
+    const number = await openBackfill(this.sql, workflowId, request, by, budget);
     try {
       await this.client.workflow.start<typeof workflows.backfill>("backfill", {
         ...startOptions(workflowId, request),
         workflowIdConflictPolicy: "FAIL",
         memo: { number },
-        args: [{ ...request, account: { number, budget } }],
+        args: [{ ...request, account: { number, hasBudget: budget !== undefined } }],
       });
       return { number, workflowId, request };
     } catch (error) {
       if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
       await dropBackfill(this.sql, number);
-      if (budget !== undefined) await ifRunning(this.client, workflowId, (handle) => handle.signal("budget", budget));
-      const { memo } = await this.client.workflow.getHandle(workflowId).describe();
-      return { number: Number(memo?.number), workflowId, request };
+      const running = Number((await this.client.workflow.getHandle(workflowId).describe()).memo?.number);
+      if (budget !== undefined) await setBudget(this.sql, running, budget);
+      return { number: running, workflowId, request };
     }
   }
 

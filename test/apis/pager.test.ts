@@ -7,6 +7,7 @@ import { DAY, dayOf, END_OF_TIME, HOUR, isoOf, MINUTE } from "../../src/model/ti
 import { Registry } from "../../src/registry/registry.js";
 import { readSettings } from "../../src/runtime/settings.js";
 import { startApi } from "../../src/api/server.js";
+import { estimate } from "../../src/ingest/estimate.js";
 import { priceAwaited } from "../../src/ingest/pricing.js";
 import { setPause } from "../../src/store/control.js";
 import { openIncidents, unresolvedIncidents } from "../../src/store/incidents.js";
@@ -37,7 +38,20 @@ async function relayWith(requests, environment = {}) {
   return { api, it: await ingestOf(relay, { ...settingsFor("RELAY", api.url), ...environment }) };
 }
 
+async function expectFairEstimate(api, it, bridge, chain, from, to) {
+  const request = { bridges: [bridge], chain, from: { time: from }, to: { time: to } };
+  const { calls, callsSpent } = await estimate(it.services, request);
+  await it.backfill(chain, from, to);
+  expect(Math.abs(calls / api.calls.length - 1)).toBeLessThan(0.35);
+  expect(callsSpent).toBeLessThan(api.calls.length / 3);
+}
+
 describe("an API that takes windows", () => {
+  test("is estimated from a few of them", async () => {
+    const { api, it } = await relayWith(times(300, (i) => relayRequest(i, OLD + i * 5 * MINUTE)));
+    await expectFairEstimate(api, it, "relay", "ethereum", OLD, OLD + DAY);
+  });
+
   test("stores each record once across pages and window edges, priced by its chain's decimals", async () => {
     const { it } = await relayWith(times(31, (i) => relayRequest(i, OLD + i * MINUTE)));
     await it.backfill("ethereum", OLD, OLD + 30 * MINUTE);

@@ -141,7 +141,7 @@ test.concurrent("bridges share a backfill that stops at its budget, goes on, and
   withWorker("Party", async ({ product, chain, provider, sql, stateIs, save, workflow }) => {
     const [from, to] = [chain.finalized - 6000, chain.finalized - 100];
     const range = `--chain ethereum --from-block ${from} --to-block ${to}`;
-    const command = `backfill celer across ${range}`.split(" ");
+    const command = `backfill across celer ${range}`.split(" ");
     const id = `backfill/across+celer/ethereum/${from}-${to}`;
     const exact = (...bridges) =>
       expectTruth(
@@ -190,8 +190,8 @@ test.concurrent("a stopped stream stays stopped through `follow --all`, and star
     await product.run("follow", ...ON_ETHEREUM, "--from-block", first);
     await exactFrom(first);
     expect(await product.run("stop", ...ON_ETHEREUM, "--reason", "shut down")).toContain("Stopped celer on ethereum");
-    await product.run("stop", "celer", "--chain", "moonriver");
-    expect(await product.run("follow", "--all", "--chain", "moonriver")).toContain("Left out 1 stopped stream");
+    await product.run("stop", "celer", "--chain", "flow");
+    expect(await product.run("follow", "--all", "--chain", "flow")).toContain("Left out 1 stopped stream");
     expect([await state(), await product.run("status", ...ON_ETHEREUM)]).toEqual([
       "TERMINATED",
       expect.stringMatching(/ethereum +stopped/),
@@ -200,5 +200,38 @@ test.concurrent("a stopped stream stays stopped through `follow --all`, and star
     await product.run("follow", ...ON_ETHEREUM);
     await exactFrom(first);
     expect(await product.run("status", ...ON_ETHEREUM)).toMatch(/ethereum +(following|catching-up)/);
+  }),
+);
+
+test.concurrent("two bridges that fail in different ranges end their backfill with the cause", () =>
+  withWorker("Both fail", async ({ product, chain, provider }) => {
+    const from = chain.head - 3000;
+    const blocks = (first, last) => ["--chain", "ethereum", "--from-block", from + first, "--to-block", from + last];
+    await product.run("backfill", "celer", ...blocks(0, 499));
+    await product.run("backfill", "across", ...blocks(500, 999));
+    provider.faults = { pruned: { before: chain.head, as: "error" } };
+    const both = product.start("backfill", "celer", "across", ...blocks(0, 999));
+    expect(await both.exited).toBe(1);
+    expect(both.output).toMatch(/failed: .*pruned history unavailable/);
+  }),
+);
+
+test.concurrent("what a cancelled backfill stored above finality is still settled", () =>
+  withWorker("Cancelled", async ({ product, chain, sql, stateIs, workflow }) => {
+    const range = ["--chain", "ethereum", "--from-block", chain.head - 20, "--to-block", chain.head];
+    await product.run("backfill", "celer", ...range);
+    await product.run("pause", "celer");
+    const [from, to] = [chain.head - 40, chain.head];
+    await product.run("backfill", ...ON_ETHEREUM, "--from-block", from, "--to-block", to, "--detach");
+    await stateIs(`backfill/celer/ethereum/${from}-${to}`, "paused");
+    await workflow.getHandle(`settle/celer/ethereum/${to - 20}-${to}`).terminate();
+    await product.run("backfills", "cancel", 2);
+    chain.mine(100);
+    await product.run("resume", "celer");
+    await eventually(async () => {
+      expect([...(await sql`select from_block::int, settled from bridges.coverage`)]).toEqual([
+        { fromBlock: to - 20, settled: true },
+      ]);
+    });
   }),
 );

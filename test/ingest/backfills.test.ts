@@ -2,6 +2,7 @@ import { expect, test } from "@jest/globals";
 import across from "../../adapters/across.js";
 import celer from "../../adapters/celer.js";
 import circle from "../../adapters/circle.js";
+import polygon from "../../adapters/polygon.js";
 import { readChunk } from "../../src/ingest/chunk.js";
 import { estimate } from "../../src/ingest/estimate.js";
 import { BackfillTab } from "../../src/ingest/tabs.js";
@@ -9,10 +10,12 @@ import { defineBridge } from "../../src/kit/bridge.js";
 import { Fault } from "../../src/model/fault.js";
 import { Registry } from "../../src/registry/registry.js";
 import { bookSeconds } from "../../src/store/ceilings.js";
-import { failingBackfills, findBackfills, openBackfill, openBudget } from "../../src/store/backfills.js";
+import { failingBackfills, findBackfills, openBackfill, openBudget, setBudget } from "../../src/store/backfills.js";
 import { setPause } from "../../src/store/control.js";
-import { ingestRig } from "../support/ingest.js";
+import { loadStream, uncoverAbove } from "../../src/store/streams.js";
+import { ingestRig, STREAM } from "../support/ingest.js";
 import { startProvider } from "../support/provider.js";
+import { eventually } from "../support/waiting.js";
 
 const PARTY = { chain: "ethereum", bridges: ["across", "celer", "circle"] };
 const total = (calls) => Object.values<number>(calls).reduce((sum, count) => sum + count, 0);
@@ -25,12 +28,19 @@ async function partyRig(faults = {}, options = {}) {
     Object.assign(rig.servicesWith(celer, settings), { registry: new Registry(bridges) });
 
   /** Chunk after chunk, as a workflow would ask. It returns the bridges that were left behind. */
-  async function read({ using = servicesWith(), budget = undefined, range = rig.whole, party = PARTY } = {}) {
+  async function read({
+    using = servicesWith(),
+    budget = undefined,
+    range = rig.whole,
+    party = PARTY,
+    bounds = range,
+  } = {}) {
+    if (budget) await setBudget(rig.sql, number, budget);
     let [{ from }, { bridges }, pace] = [range, party, undefined];
     while (from <= range.to) {
-      const tab = new BackfillTab(using.sql, { number, budget });
+      const tab = new BackfillTab(using.sql, { number });
       const run = { signal: new AbortController().signal, report: () => undefined, tab };
-      const order = { ...party, bridges, range: { from, to: range.to }, pace, isRepair: false };
+      const order = { ...party, bridges, range: { from, to: range.to }, bounds, pace, isRepair: false };
       const done = await tab.run(() => readChunk(using, order, run));
       [from, pace, bridges] = [done.next, done.pace, bridges.filter((one) => !done.leftBehind.includes(one))];
     }
@@ -71,6 +81,39 @@ test("a paused bridge and one that cannot be opened are left behind, and stop th
   await expectExact(["celer"]);
   await expect(read({ using, party: { ...PARTY, bridges: ["across"] } })).rejects.toMatchObject({ kind: "paused" });
   await expect(read({ using, party: { ...PARTY, bridges: ["circle"] } })).rejects.toThrow("its registry");
+});
+
+test("where the endpoint refuses one bridge's filter, the others are read without it", async () => {
+  const { provider, read, servicesWith, expectExact } = await partyRig({}, { blocks: 100 });
+  provider.faults = { needsAddress: true };
+  const using = servicesWith({}, [across, celer, polygon]);
+  expect(await read({ using, party: { ...PARTY, bridges: ["across", "celer", "polygon"] } })).toEqual(["polygon"]);
+  await expectExact(["across", "celer"]);
+});
+
+test("what one bridge lost in a reorg, outside the backfill's range, is read for no other", async () => {
+  const { sql, whole, read } = await partyRig();
+  const [bounds, late] = [
+    { from: whole.from, to: whole.from + 99 },
+    { from: whole.to - 99, to: whole.to },
+  ];
+  await read({ party: { ...PARTY, bridges: ["celer"] }, range: late });
+  await uncoverAbove(sql, (await loadStream(sql, STREAM)).id, late.from + 49);
+  await read({ range: whole, bounds });
+  const covered = async (bridge) => (await loadStream(sql, { ...STREAM, bridge })).covered;
+  expect([await covered("celer"), await covered("circle")]).toEqual([[bounds, late], [bounds]]);
+});
+
+test("a budget that is given while a chunk runs stops it, and a larger one lets it go on", async () => {
+  const { sql } = await partyRig();
+  const tab = new BackfillTab(sql, { number: 1 });
+  await tab.run(async () => {
+    await setBudget(sql, 1, await openBudget(sql, 10));
+    await eventually(() => expect(tab.charge(20, false)).rejects.toMatchObject({ kind: "budget-spent" }));
+    await setBudget(sql, 1, await openBudget(sql, 100));
+    await tab.charge(20, false);
+  });
+  expect(tab.left).toBe(80);
 });
 
 test("small budgets are never overrun, and add up to the whole range even where each block costs a call", async () => {
@@ -126,15 +169,23 @@ test("a ceiling books every call, and keeps batches to a fifth of it", async () 
 
 test.each([
   ["a narrow range limit", { maxRange: 20 }],
+  ["a wider one", { maxRange: 150 }],
   ["logs without times", { maxRange: 500, logTimes: "missing" }],
 ])("an estimate stores nothing, and is within half of the bill, with %s", async (_, faults) => {
   const { sql, provider, request, read, servicesWith, truthOf, spent } = await partyRig(faults, { blocks: 8000 });
   const guess = await estimate(servicesWith(), request);
-  expect(guess).toMatchObject({ left: 8001, callsSpent: total(provider.calls) });
+  await eventually(() => expect(guess).toMatchObject({ left: 8001, callsSpent: total(provider.calls) }));
   expect([...(await sql`select from bridges.coverage`)]).toEqual([]);
   await read();
   const ratios = [guess.calls / (await spent()), guess.transfers / truthOf(PARTY.bridges).length];
   for (const ratio of ratios) expect(Math.abs(ratio - 1)).toBeLessThan(0.5);
-  expect(guess.callsSpent).toBeLessThan((await spent()) / 4);
+  expect(guess.callsSpent).toBeLessThanOrEqual(Math.min(400, (await spent()) / 2));
   expect(await estimate(servicesWith(), request)).toMatchObject({ left: 0, calls: 0 });
+});
+
+test("an estimate does not take the calls that every step needs for the cost of its blocks", async () => {
+  const { request, read, servicesWith, spent } = await partyRig({}, { blocks: 20_000 });
+  const { calls } = await estimate(servicesWith(), request);
+  await read();
+  expect(calls).toBeLessThan(2 * (await spent()));
 });

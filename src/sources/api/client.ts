@@ -34,6 +34,9 @@ export function lackOf({ name, url, key }: Api, settings: Settings): string | un
   return undefined;
 }
 
+export const requestsAMinute = (api: Api, settings: Settings): number =>
+  settingsOf(api.name, settings).rate ?? api.requestsAMinute;
+
 /** Fetches one API's pages within its rate, and checks their shape. */
 export class Client {
   readonly #pool: Pool;
@@ -43,14 +46,14 @@ export class Client {
     settings: Settings,
     meter: Meter,
   ) {
-    const { url = api.url, key, rate = api.requestsAMinute } = settingsOf(api.name, settings);
+    const { url = api.url, key } = settingsOf(api.name, settings);
     if (key) guard(key);
     this.#pool = new Pool({ key: `${api.name.toLowerCase()}-api` }, url ? [url] : [], meter, () => Promise.resolve(), {
       texts: [],
       codes: { 400: "range", 410: "pruned" },
       headers: key && api.key ? { [api.key.header]: key } : {},
       setting: `${api.name}_API${api.key ? ` and ${api.name}_API_KEY` : ""}`,
-      mostRate: rate / MINUTE,
+      mostRate: requestsAMinute(api, settings) / MINUTE,
     });
   }
 

@@ -141,7 +141,8 @@ export class ApiSource implements Source {
     return ensure(this.#steps, key, () => {
       const taking = take();
       const end = () => this.#steps.delete(key);
-      taking.then(end, () => setTimeout(end, FAILURE_KEPT_MS).unref());
+      const isTheApis = (error: unknown) => !(error instanceof Fault && error.kind === "budget-spent");
+      taking.then(end, (error: unknown) => (isTheApis(error) ? setTimeout(end, FAILURE_KEPT_MS).unref() : end()));
       return taking;
     });
   }

@@ -81,7 +81,8 @@ export class Pool {
       const endpoint = this.#choose(tries, lacking);
       const line = this.#line(endpoint, errand, failures);
       try {
-        await this.#vetOnce(line);
+        // Others may wait for the vetting too, so no one's cancellation ends it.
+        await this.#vetOnce(this.#line(endpoint, { ...errand, signal: undefined }, failures));
         return await attempt(line);
       } catch (fault) {
         if (!(fault instanceof Fault) || fault.kind === "budget-spent") throw fault;
@@ -142,7 +143,8 @@ export class Pool {
     throw new Fault(fault.kind, `${fault.message.replace(/\.$/, "")}. ${remedy}`);
   }
 
-  #line(endpoint: Endpoint, { urgent = false, bridge = "" }: Errand, failures: number): Line {
+  #line(endpoint: Endpoint, errand: Errand, failures: number): Line {
+    const { urgent = false, bridge = "" } = errand;
     const request = async (calls: readonly Call[]) => {
       let outcomes: unknown[] | undefined;
       try {
@@ -154,7 +156,7 @@ export class Pool {
         });
       }
     };
-    const send = (calls: readonly Call[]) => this.meter.pass(calls.length, urgent, () => request(calls));
+    const send = (calls: readonly Call[]) => this.meter.pass(calls.length, errand, () => request(calls));
     const sendAll = async (calls: readonly Call[]) =>
       (await Promise.all(slices(calls, endpoint.batchSize).map(send))).flat();
     return { endpoint, failures, send, sendAll };

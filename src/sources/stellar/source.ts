@@ -35,7 +35,7 @@ export class StellarSource extends FinalSource {
       checkNetwork(chain, passphrase, line);
     };
     // With either setting, no public endpoint is contacted.
-    const endpoints = settings.STELLAR_HORIZON ? (settings.endpoints.STELLAR_RPC ?? []) : setup.endpoints;
+    const endpoints = settings.STELLAR_HORIZON ? (settings.endpoints[meter.setting ?? ""] ?? []) : setup.endpoints;
     this.#rpc = new Pool(chain, endpoints, meter, vet, { texts: [], mostBatch: 1 });
     this.#hasRpc = endpoints.length > 0;
     this.#horizon = new Horizon(setup);
