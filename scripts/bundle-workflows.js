@@ -7,5 +7,11 @@ const built = (path) => fileURLToPath(new URL(`../dist/${path}`, import.meta.url
 const { code } = await bundleWorkflowCode({
   workflowsPath: built("workflows/index.js"),
   logger: new DefaultLogger("WARN"),
+  // A worker refuses a bundle without an inline map. This one holds no sources, and no path of the builder's machine.
+  webpackConfigHook: (config) => ({
+    ...config,
+    devtool: "inline-nosources-source-map",
+    output: { ...config.output, devtoolModuleFilenameTemplate: "[resource-path]" },
+  }),
 });
 await writeFile(built("workflow-bundle.js"), code);

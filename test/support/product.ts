@@ -9,6 +9,9 @@ import { eventually } from "./waiting.js";
 
 const MAIN = resolve("dist/src/cli/main.js");
 
+/** A Node, and the `bridgeflow` that it runs. */
+export type Program = [node: string, main: string];
+
 /** Nothing listens there. It stands in for every outside service that a test does not provide. */
 export const NOWHERE = "http://127.0.0.1:9";
 const OFFLINE = {
@@ -26,8 +29,8 @@ export class Command {
   readonly exited: Promise<number | null>;
   readonly #child;
 
-  constructor(args: string[], cwd: string, env: Environment, logFile: string) {
-    this.#child = spawn(process.execPath, [MAIN, ...args], { cwd, env, stdio: ["ignore", "pipe", "pipe"] });
+  constructor([node, main]: Program, args: string[], cwd: string, env: Environment, logFile: string) {
+    this.#child = spawn(node, [main, ...args], { cwd, env, stdio: ["ignore", "pipe", "pipe"] });
     this.exited = once(this.#child, "close").then(([code]) => code);
     appendFileSync(logFile, `$ bridgeflow ${args.join(" ")}\n`);
     for (const stream of [this.#child.stdout, this.#child.stderr]) {
@@ -61,6 +64,7 @@ export class Command {
 /** The built product in a folder of its own, with these settings and no others. */
 export class Product {
   readonly folder = temporaryFolder();
+  program: Program = [process.execPath, MAIN];
   readonly #commands: Command[] = [];
 
   constructor(public settings: Environment = {}) {
@@ -71,7 +75,7 @@ export class Product {
     const { PATH, HOME, XDG_CACHE_HOME } = process.env;
     const env = { PATH, HOME, XDG_CACHE_HOME, PORT: "0", ...OFFLINE, ...this.settings };
     const logFile = join(this.folder, `${this.#commands.length + 1}-${args[0]}.log`);
-    const command = new Command(args.map(String), this.folder, env, logFile);
+    const command = new Command(this.program, args.map(String), this.folder, env, logFile);
     this.#commands.push(command);
     return command;
   }
@@ -95,7 +99,7 @@ export class Product {
   }
 }
 
-type Defer = (cleanUp: () => unknown) => void;
+export type Defer = (cleanUp: () => unknown) => void;
 
 /** Runs a test on a product, and cleans up after it. A failure keeps the logs and says where they are. */
 export async function withProduct(label: string, test: (product: Product, defer: Defer) => Promise<void>) {
