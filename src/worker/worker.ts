@@ -10,8 +10,10 @@ import { atMost } from "../runtime/async.js";
 import { log, warnOnce } from "../runtime/log.js";
 import { explain } from "../runtime/secrets.js";
 import type { Settings } from "../runtime/settings.js";
+import { ping } from "../store/reads/pool.js";
 import { temporalClient, temporalConfig, unreachable } from "../temporal/client.js";
 import { startChores } from "./chores.js";
+import type { Probes } from "./health.js";
 
 /** Activities wait far more than they work, and one that waits for a dead chain must not take another's slot. */
 const SLOTS = 5000;
@@ -20,6 +22,7 @@ const STOP_MS = 6000;
 export interface RunningWorker {
   /** Settles when the worker has stopped, and rejects if it stopped by itself. */
   ended: Promise<unknown>;
+  probes: Probes;
   stop(): Promise<void>;
 }
 
@@ -77,6 +80,12 @@ export async function startWorker({
   log.info({ temporal: options.address, namespace }, "worker started");
   return {
     ended,
+    probes: {
+      isPolling: () => workers.every((worker) => worker.getState() === "RUNNING"),
+      database: () => ping(services.sql),
+      // Over the connection that the pollers use, and with their rights.
+      temporal: () => connection.workflowService.describeNamespace({ namespace }),
+    },
     async stop() {
       stopping.abort();
       for (const worker of workers) if (worker.getState() === "RUNNING") worker.shutdown();

@@ -1,4 +1,5 @@
-import { expect } from "@jest/globals";
+// Without jest's `expect`, so that benchmarks can use it too.
+import assert from "node:assert/strict";
 import type { TrueTransfer } from "../../src/local/generated/chain.js";
 import { groupBy } from "../../src/model/collections.js";
 import { dayOf, hourOf, isoOf } from "../../src/model/time.js";
@@ -10,7 +11,7 @@ interface Fact {
   usd: number;
 }
 
-function expectSame(what: string, stored: Fact[], truth: Fact[]): void {
+export function expectSame(what: string, stored: Fact[], truth: Fact[]): void {
   const unmatched = groupBy(stored, ({ key }) => key);
   const missing = truth.filter(({ key, usd }) => {
     const candidates = unmatched.get(key) ?? [];
@@ -22,7 +23,8 @@ function expectSame(what: string, stored: Fact[], truth: Fact[]): void {
     first: facts.slice(0, 5).map((f) => `${f.key} $${f.usd}`),
   });
   const differences = { missing: sample(missing), unexpected: sample([...unmatched.values()].flat()) };
-  expect({ [what]: differences }).toEqual({ [what]: { missing: sample([]), unexpected: sample([]) } });
+  const isSame = differences.missing.count + differences.unexpected.count === 0;
+  assert(isSame, `${what} differ from the truth: ${JSON.stringify(differences, null, 2)}`);
 }
 
 const rowFact = ({ bridge, chain, block, time, txHash, isDeposit, token, amount, account, usd, status }) => ({
@@ -53,12 +55,17 @@ async function expectTotals(sql: Database, table: string, periodOf: (time: numbe
 }
 
 /** The database holds these transfers and no others, reorged ones aside, and its totals are their sums. */
-export async function expectTruth(sql: Database, truth: TrueTransfer[], finalized: number): Promise<void> {
+export async function expectTruth(
+  sql: Database,
+  truth: TrueTransfer[],
+  finalized: number | Record<string, number>,
+): Promise<void> {
   const rows = await sql`
     select bridge, chain, block_number as block, extract(epoch from ts)::int as time, tx_hash, is_deposit, token, amount,
       case when is_deposit then tx_from else tx_to end as account, usd_value::float8 as usd, status
     from bridges.transfers where status <> 'reorged' order by block_number`;
-  const statusOf = ({ block }) => (block <= finalized ? "finalized" : "confirming");
+  const statusOf = ({ chain, block }) =>
+    block <= (typeof finalized === "number" ? finalized : finalized[chain]) ? "finalized" : "confirming";
   expectSame(
     "transfers",
     rows.map(rowFact),
@@ -66,5 +73,5 @@ export async function expectTruth(sql: Database, truth: TrueTransfer[], finalize
   );
   await expectTotals(sql, "hourly_volumes", hourOf, truth);
   await expectTotals(sql, "daily_volumes", dayOf, truth);
-  expect([...(await sql`select bridge, block_number, error from bridges.quarantined`)]).toEqual([]);
+  assert.deepEqual([...(await sql`select bridge, block_number, error from bridges.quarantined`)], []);
 }
