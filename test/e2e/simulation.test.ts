@@ -7,8 +7,9 @@ import { Random } from "../../src/local/generated/random.js";
 import { generateWorld } from "../../src/local/generated/world.js";
 import { connect } from "../../src/store/database.js";
 import { withProduct } from "../support/product.js";
-import { type Faults, hasZeroHash, startCoins, startProvider, ZERO_HASH } from "../support/provider.js";
+import { hasZeroHash, startCoins, startProvider, ZERO_HASH } from "../support/provider.js";
 import { temporaryServers } from "../support/servers.js";
+import { habitsOf, priceTroublesOf, troublesOf } from "../support/troubles.js";
 import { expectTruth } from "../support/truth.js";
 import { eventually } from "../support/waiting.js";
 
@@ -28,33 +29,6 @@ const START = Date.UTC(2025, 5, 30, 23, 40) / 1000;
 const HISTORY = 4000;
 const TURNS = 14;
 const TURN_MS = 500;
-
-const some = (random: Random, chance: number, faults: Faults): Faults =>
-  Object.fromEntries(Object.entries(faults).filter(() => random.chance(chance)));
-
-/** What a provider is like for the whole run. */
-const habitsOf = (random: Random) =>
-  some(random, 0.3, {
-    maxRange: random.pick([100, 500, 2000]),
-    maxResults: random.pick([150, 1000]),
-    silentCap: random.between(40, 400),
-    maxBatch: random.pick([3, 20, 50]),
-    logTimes: random.pick(["missing", "zero"] as const),
-    logIndexes: random.pick(["repeating", "overflowing"] as const),
-    noFinalizedTag: true,
-  });
-
-/** What comes and goes. Together these stay short of finality, past which a node's word is all there is. */
-const troublesOf = (random: Random) =>
-  some(random, 0.25, {
-    fail: 0.3,
-    hang: 0.05,
-    throttle: 0.05,
-    nullBlocks: 0.2,
-    lag: { share: 0.4, blocks: random.between(1, 30) },
-    headBack: random.between(1, 15),
-    lateLogs: random.between(1, 10),
-  });
 
 const simulate = (seed: number) =>
   withProduct(`Seed ${seed} (run it again with SEEDS=${seed})`, async (product, defer) => {
@@ -119,7 +93,7 @@ const simulate = (seed: number) =>
           (provider, i) =>
             (provider.faults = { ...habits[i], ...troublesOf(random), delayMs: random.between(20, 150) }),
         );
-        coins.faults = some(random, 0.15, { fail: 1, throttle: 0.5 });
+        coins.faults = priceTroublesOf(random);
       }
       const due = upsets.filter((upset) => upset.turn === turn);
       const faults = [...providers, coins].map(({ faults }) => faults);
