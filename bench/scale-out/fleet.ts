@@ -133,10 +133,14 @@ export class Fleet {
   /** Reads from each replica, and returns how many answered. Only one that restarts may fail to, and none may refuse. */
   async read(random: Random): Promise<number> {
     const path = random.pick(READS);
-    const replies = await Promise.allSettled(this.replicas.map((url) => fetch(url + path)));
+    const ask = async (url: string) => {
+      const reply = await fetch(url + path);
+      return { status: reply.status, text: await reply.text() };
+    };
+    const replies = await Promise.allSettled(this.replicas.map(ask));
     assert.equal(replies[0]?.status, "fulfilled", `The spared replica did not answer ${path}`);
     const answered = replies.flatMap((reply) => (reply.status === "fulfilled" ? reply.value : []));
-    for (const reply of answered) assert(reply.ok, `${path} gave ${reply.status}: ${await reply.text().catch(String)}`);
+    for (const { status, text } of answered) assert.equal(status, 200, `${path} gave ${status}: ${text.slice(0, 200)}`);
     return answered.length;
   }
 }

@@ -47,15 +47,20 @@ await withProduct(`The scale-out run of seed ${seed}`, async (product, defer) =>
   await eventually(async () => assert.equal((await atHead()).length, streams, "Streams at the head"));
 
   console.log(`${streams} streams, for ${minutes} minutes. The logs are in ${product.folder}`);
-  const endsAt = Date.now() + SECONDS * 1000;
+  let endsAt = Date.now() + SECONDS * 1000;
   const counts = { reorgs: 0, backfills: 0, restarts: 0, reads: 0 };
   async function repeat(seconds: number, act: () => unknown): Promise<void> {
-    while (Date.now() + seconds * 1000 < endsAt) await Promise.all([sleep(seconds * 1000), act()]);
+    try {
+      while (Date.now() + seconds * 1000 < endsAt) await Promise.all([sleep(seconds * 1000), act()]);
+    } catch (error) {
+      // The other loops end too, so that none starts a process after the clean-up.
+      endsAt = 0;
+      throw error;
+    }
   }
 
   stage.play();
-  await Promise.all([
-    sleep(SECONDS * 1000),
+  const loops = await Promise.allSettled([
     repeat(5, () => note(`faults ${JSON.stringify(stage.changeFaults())}`)),
     repeat(7, () => note(`reorg ${++counts.reorgs}: ${stage.reorg()}`)),
     repeat(20, async () => {
@@ -67,6 +72,8 @@ await withProduct(`The scale-out run of seed ${seed}`, async (product, defer) =>
     repeat(RESTART_EVERY_SECONDS, async () => note(`restart ${++counts.restarts}: ${await fleet.restartNext()}`)),
     repeat(1, async () => (counts.reads += await fleet.read(random))),
   ]);
+  for (const loop of loops) if (loop.status === "rejected") throw loop.reason;
+  await sleep(Math.max(0, endsAt - Date.now()));
   const memory = fleet.memoryOfSpared();
   note("the spared processes restart too");
   counts.restarts += await fleet.restartSpared();
