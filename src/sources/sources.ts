@@ -1,15 +1,16 @@
-import { apiOn, type Bridge } from "../kit/bridge.js";
+import { apiOn, asReadBy, type Bridge } from "../kit/bridge.js";
 import { type Chain, type Family, findChain } from "../model/chains.js";
 import { ensure } from "../model/collections.js";
 import { Fault } from "../model/fault.js";
 import type { Shelf } from "../model/listing.js";
-import { rpcSetting, type Settings } from "../runtime/settings.js";
+import { archiveOf, ceilingSetting, rpcSetting, type Settings } from "../runtime/settings.js";
 import type { Database } from "../store/database.js";
 import { MemoryShelf } from "./api/memory-shelf.js";
 import { ApiSource } from "./api/source.js";
 import { Explorers } from "./evm/explorer.js";
 import { EvmSource } from "./evm/source.js";
-import type { Meter, Setup, Source, TokenDetails } from "./source.js";
+import { type CallMade, Meter, onTab } from "./meter.js";
+import type { Setup, Source, TokenDetails } from "./source.js";
 
 /** The sources beside the EVM's. Each is loaded on first use, so that no other process pays for its libraries. */
 const FAMILIES: { [F in Family]?: (setup: Setup) => Promise<Source> } = {
@@ -30,9 +31,18 @@ function onFirstUse(load: () => Promise<Source>): Source {
     mark: async (position, errand) => (await source()).mark(position, errand),
     inspect: async (announced, bridges) => (await source()).inspect?.(announced, bridges),
     open: async (bridge, chain) => (await source()).open(bridge, chain),
+    survey: async (bridges, range, errand) => (await source()).survey?.(bridges, range, errand),
     describe: async (token) => (await source()).describe(token),
     locate: async (txHash) => (await source()).locate?.(txHash),
   };
+}
+
+const noSource = (key: string) => new Fault("misconfigured", `bridgeflow has no source for the chain ${key}`);
+
+function chainOf(key: string): Chain {
+  const chain = findChain(key);
+  if (!chain) throw noSource(key);
+  return chain;
 }
 
 /** One source for each chain and each API, so that its streams share what it polls and learns. */
@@ -43,7 +53,7 @@ export class Sources {
 
   constructor(
     private readonly settings: Settings,
-    private readonly meter: Meter = () => undefined,
+    private readonly count?: (call: CallMade) => void,
     private readonly sql?: Database,
     private readonly shelfFor: (api: string) => Shelf = () => new MemoryShelf(),
   ) {
@@ -53,34 +63,53 @@ export class Sources {
   /** Where a stream's transfers come from: the protocol's API, or else the chain. */
   feeding(bridge: Bridge, chain: string): Source {
     const api = apiOn(bridge, chain);
-    if (!api) return this.of(chain);
-    const { settings, meter } = this;
+    if (!api) return this.#reading(asReadBy(bridge, chainOf(chain)));
+    const { settings, count } = this;
     const key = `${bridge.name} ${api.name}`;
-    return ensure(this.#byApi, key, () => new ApiSource(bridge, api, this.shelfFor(key), { settings, meter }));
+    const create = () => new ApiSource(bridge, api, this.shelfFor(key), { settings, meter: new Meter(count) });
+    return ensure(this.#byApi, key, create);
   }
 
   /** Asks the token's chain, whatever the source of its transfers. */
-  readonly describe = async (chain: string, token: string): Promise<TokenDetails> => {
-    const family = findChain(chain)?.family;
-    return family === "evm" || (family && FAMILIES[family]) ? this.of(chain).describe(token) : {};
+  readonly describe = async (key: string, token: string): Promise<TokenDetails> => {
+    const chain = findChain(key);
+    if (!chain || (chain.family !== "evm" && !FAMILIES[chain.family])) return {};
+    return this.#reading(chain.cometBft && !token.startsWith("0x") ? chain.cometBft : chain).describe(token);
   };
 
   of(key: string): Source {
-    return ensure(this.#byChain, key, () => {
-      const chain = findChain(key);
-      if (chain?.family === "evm")
-        return new EvmSource(chain, this.endpointsOf(chain), this.meter, this.#explorers.of(chain));
-      const load = chain && FAMILIES[chain.family];
-      if (!load) throw new Fault("misconfigured", `bridgeflow has no source for the chain ${key}`);
-      return onFirstUse(() => load(this.setupOf(chain)));
+    return this.#reading(chainOf(key));
+  }
+
+  #reading(chain: Chain): Source {
+    return ensure(this.#byChain, this.#nameOf(chain), () => {
+      const setup = this.setupOf(chain);
+      if (chain.family === "evm") return new EvmSource(chain, setup.endpoints, setup.meter, this.#explorers.of(chain));
+      const load = FAMILIES[chain.family];
+      if (!load) throw noSource(chain.key);
+      return onFirstUse(() => load(setup));
     });
   }
 
   setupOf(chain: Chain): Setup {
-    return { chain, endpoints: this.endpointsOf(chain), settings: this.settings, meter: this.meter, sql: this.sql };
+    const { settings, sql } = this;
+    const name = this.#nameOf(chain);
+    const ceiling = settings.ceilings[ceilingSetting(name)] ?? settings.ceilings[ceilingSetting(chain.key)];
+    const meter = new Meter(this.count, { setting: rpcSetting(name), ceiling, sql });
+    return { chain, endpoints: this.endpointsOf(chain), settings, meter, sql };
   }
 
+  /** Once `<CHAIN>_RPC` is set, no public endpoint is contacted for that chain, by either of its sources. */
   endpointsOf(chain: Chain): readonly string[] {
-    return this.settings.endpoints[rpcSetting(chain.key)] ?? chain.publicEndpoints;
+    const { endpoints } = this.settings;
+    return (
+      endpoints[rpcSetting(this.#nameOf(chain))] ?? (endpoints[rpcSetting(chain.key)] ? [] : chain.publicEndpoints)
+    );
+  }
+
+  /** What the settings of the source that serves the work at hand are named after. */
+  #nameOf({ key, sourceKey = key }: Chain): string {
+    const archive = archiveOf(sourceKey);
+    return onTab.getStore() && this.settings.endpoints[rpcSetting(archive)] ? archive : sourceKey;
   }
 }
