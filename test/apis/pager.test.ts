@@ -190,6 +190,11 @@ describe("a feed that takes no times", () => {
     return { api, it: await ingestOf(teleporter, settingsFor("GLACIER", api.url)) };
   }
 
+  test("is estimated from its newest pages", async () => {
+    const { api, it } = await glacierWith(times(300, (i) => icmMessage(i, NOW - 600 * (i + 1))));
+    await expectFairEstimate(api, it, "teleporter", "beam", NOW - 2 * DAY, NOW - DAY);
+  });
+
   test("is walked once for all chains, also where one second fills several pages", async () => {
     const messages = times(30, (i) => icmMessage(i, OLD + (i < 15 ? 100 : 100 * i)));
     const { api, it } = await glacierWith([...messages, icmMessage(99, OLD - DAY)]);

@@ -67,6 +67,18 @@ async function startNginx(folder: string, upstream: string) {
     await page.close();
   });
 
+  test.each(["docs", "docs/"])("the reference at %s loads, and its requests reach the API", async (path) => {
+    const { page, requests, faults } = await openPage(browser);
+    await page.goto(proxy.base + path);
+    await page.getByText("Whether the process is alive").click();
+    const answered = page.waitForResponse(/health$/);
+    await page.getByRole("button", { name: "Execute" }).click();
+    expect((await answered).status()).toBe(200);
+    expect(requests.filter((asked) => !asked.startsWith(proxy.base))).toEqual([]);
+    expect(faults).toEqual([]);
+    await page.close();
+  });
+
   test.each(Object.keys(transports))("an event arrives by %s", async (name) => {
     const heard = [];
     const client = await transports[name](`${proxy.base}v1/feed`, ({ type }) => heard.push(type));

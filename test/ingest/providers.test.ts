@@ -1,6 +1,8 @@
 import { expect, test } from "@jest/globals";
+import circle from "../../adapters/circle.js";
 import { rangeBetween } from "../../src/ingest/bounds.js";
 import { listen } from "../../src/local/generated/world.js";
+import { readChunk } from "../../src/ingest/chunk.js";
 import { ingestRig } from "../support/ingest.js";
 import { type Faults, hasZeroHash, startProvider, ZERO_HASH } from "../support/provider.js";
 
@@ -43,6 +45,18 @@ test("transfers that share the all-zero transaction hash are all kept, also when
   await read();
   await read({ isRepair: true });
   await expectExact(truth().map((each) => (hasZeroHash(each.txHash) ? { ...each, txHash: ZERO_HASH } : each)));
+});
+
+test("logs of two filters keep their order in a transaction, although their indexes repeat", async () => {
+  const { chain, whole, servicesWith, expectExact } = await ingestRig({ logIndexes: "repeating" }, { blocks: 200 });
+  const order = { bridges: ["circle"], chain: "ethereum", isRepair: false };
+  const [services, run] = [servicesWith(circle), { signal: new AbortController().signal, report: () => undefined }];
+  for (let { from } = whole; from <= whole.to;) {
+    from = (await readChunk(services, { ...order, range: { from, to: whole.to } }, run)).next;
+  }
+  const truth = chain.truth(whole.from).filter(({ bridge }) => bridge === "circle");
+  expect(truth.filter(({ isDeposit }) => isDeposit).length).toBeGreaterThan(10);
+  await expectExact(truth);
 });
 
 test("a cap that is lowered in mid-run is noticed", async () => {

@@ -66,6 +66,8 @@ export function openApiDocument(sections: readonly Section[]) {
         "Transfers and USD volumes of cross-chain bridges. " +
         "A **deposit** enters a bridge, and so leaves its chain. A **withdrawal** is paid out, and so arrives on it.",
     },
+    // Beside this document, so that it holds under a base path.
+    servers: [{ url: "." }],
     tags: sections.map(({ name, description }) => ({ name, description })),
     paths,
     components: {

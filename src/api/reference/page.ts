@@ -4,20 +4,21 @@ import { z } from "zod";
 import { Content, nothing, Reply, route, type Route } from "../http/route.js";
 import { openApiDocument, type Section } from "./openapi.js";
 
-const PAGE = `<!doctype html>
+/** Its links are relative, so that it works under a base path. */
+const page = (folder: string) => `<!doctype html>
 <html lang="en">
   <meta charset="utf-8">
   <meta name="viewport" content="width=device-width, initial-scale=1">
   <title>bridgeflow API</title>
   <link rel="icon" href="data:,">
-  <link rel="stylesheet" href="/docs/swagger-ui.css">
+  <link rel="stylesheet" href="${folder}swagger-ui.css">
   <div id="reference"></div>
-  <script src="/docs/swagger-ui-bundle.js"></script>
-  <script src="/docs/start.js"></script>
+  <script src="${folder}swagger-ui-bundle.js"></script>
+  <script src="${folder}start.js"></script>
 </html>`;
 
 const START = `SwaggerUIBundle({
-  url: "/openapi.json",
+  url: new URL("../openapi.json", document.currentScript.src).href,
   dom_id: "#reference",
   deepLinking: true,
   tryItOutEnabled: true,
@@ -30,14 +31,14 @@ const POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsa
 
 const bundled = (name: string) => readFile(createRequire(import.meta.url).resolve(`swagger-ui-dist/${name}`), "utf8");
 
-const file = (path: string, type: string, read: () => string | Promise<string>) =>
+const file = (path: string, type: string, read: (path: string) => string | Promise<string>) =>
   route({
     path,
     summary: "Part of the reference",
     input: nothing,
     output: z.string(),
-    answer: async () =>
-      new Reply(new Content(`${type}; charset=utf-8`, await read()), {
+    answer: async (_input, _context, { request }) =>
+      new Reply(new Content(`${type}; charset=utf-8`, await read(request.path)), {
         headers: { "content-security-policy": POLICY },
       }),
   });
@@ -47,7 +48,7 @@ export function referenceRoutes(sections: readonly Section[]): Route[] {
   let document: string | undefined;
   return [
     file("/openapi.json", "application/json", () => (document ??= JSON.stringify(openApiDocument(sections)))),
-    file("/docs", "text/html", () => PAGE),
+    file("/docs", "text/html", (path) => page(path.endsWith("/") ? "" : "docs/")),
     file("/docs/start.js", "text/javascript", () => START),
     file("/docs/swagger-ui-bundle.js", "text/javascript", () => bundled("swagger-ui-bundle.js")),
     file("/docs/swagger-ui.css", "text/css", () => bundled("swagger-ui.css")),

@@ -1,3 +1,4 @@
+import { unique } from "../../model/collections.js";
 import { contains, type Range } from "../../model/ranges.js";
 import type { Call } from "../rpc/endpoint.js";
 import type { Line } from "../rpc/pool.js";
@@ -79,4 +80,15 @@ export function duplicatesIn(logs: readonly FetchedLog[]): FetchedLog[] {
     const { size } = seen;
     return seen.add([block, txHash, index, address, ...topics, data].join()).size === size;
   });
+}
+
+/** The blocks in which logs of two replies have the same place. Only receipts can tell which came first. */
+export function tangledBlocks(replies: readonly FetchedLog[][], merged: readonly FetchedLog[]): number[] {
+  const isTied = (log: FetchedLog, i: number) => i > 0 && inChainOrder(merged[i - 1] as FetchedLog, log) === 0;
+  if (replies.length < 2 || !merged.some(isTied)) return [];
+  const replyOf = new Map(replies.flatMap((logs, reply) => logs.map((log) => [log, reply] as const)));
+  const tangled = merged.filter(
+    (log, i) => isTied(log, i) && replyOf.get(log) !== replyOf.get(merged[i - 1] as FetchedLog),
+  );
+  return unique(tangled.map(({ block }) => block));
 }

@@ -9,7 +9,7 @@ import { Refusal } from "../rpc/refusals.js";
 import type { Errand } from "../source.js";
 import { admits, type Filter, splitFilter, termsIn } from "./filters.js";
 import { Habits } from "./habits.js";
-import { duplicatesIn, type FetchedLog, inChainOrder, logsCall, logsOf } from "./logs.js";
+import { duplicatesIn, type FetchedLog, inChainOrder, logsCall, logsOf, tangledBlocks } from "./logs.js";
 import { askWithHeader } from "./proof.js";
 import { blockLogs, blockLogsByTransaction } from "./receipts.js";
 import type { Tips } from "./tips.js";
@@ -36,6 +36,8 @@ interface Draft extends Page {
   doubtful: number[];
   /** Logs that came twice: a provider's slip, or equal events under a repeated index. */
   duplicates: Set<FetchedLog>;
+  /** Blocks in which the replies do not say how a transaction's logs were ordered. */
+  tangled?: number[];
   isRefused?: boolean;
 }
 
@@ -110,7 +112,7 @@ export class Pages {
   }
 
   async #resolve(
-    { logs, doubtful, duplicates, isRefused }: Draft,
+    { logs, doubtful, duplicates, tangled = [], isRefused }: Draft,
     query: Query,
     errand: Errand,
   ): Promise<FetchedLog[]> {
@@ -118,7 +120,9 @@ export class Pages {
     const settle = async (block: number) => {
       const given = logs.filter((log) => log.block === block);
       const distinct = given.filter((log) => !duplicates.has(log));
-      const isWorthIt = isRefused === true || given.length >= LEAST_PLAUSIBLE_CAP || distinct.length < given.length;
+      const isTangled = tangled.includes(block);
+      const isWorthIt =
+        isRefused === true || isTangled || given.length >= LEAST_PLAUSIBLE_CAP || distinct.length < given.length;
       const all =
         (await blockLogs(this.pool, block, errand)) ??
         (isWorthIt ? await blockLogsByTransaction(this.pool, block, errand) : []);
@@ -126,8 +130,10 @@ export class Pages {
       // Where a log's hash is not its receipt's, the log's stands: another read may need no receipts, and must agree.
       const txHashes = new Map(given.map((log) => [contentOf(log), log.txHash]));
       for (const log of admitted) log.txHash = txHashes.get(contentOf(log)) ?? log.txHash;
-      // Receipts can lack a chain's system logs, so they only ever add.
-      return admitted.length > distinct.length ? admitted : distinct;
+      // Receipts can lack a chain's system logs, so they only ever add, or put in order.
+      return admitted.length > distinct.length || (isTangled && admitted.length === distinct.length)
+        ? admitted
+        : distinct;
     };
     const settled = await Promise.all(doubtful.map(settle));
     return [...logs.filter((log) => !doubtful.includes(log.block)), ...settled.flat()].sort(inChainOrder);
@@ -144,10 +150,13 @@ function trustworthy(replies: FetchedLog[][], filters: Filter[], range: Range, h
     return logs.filter((log) => log.block <= to && !earlier.some((filter) => admits(filter, log)));
   });
   const duplicates = own.flatMap(duplicatesIn);
+  const logs = own.length === 1 && own[0] ? own[0] : own.flat().sort(inChainOrder);
+  const tangled = tangledBlocks(own, logs);
   return {
     range: { from: range.from, to },
-    logs: own.length === 1 && own[0] ? own[0] : own.flat().sort(inChainOrder),
-    doubtful: unique([...(cut === range.from ? [cut] : []), ...duplicates.map(({ block }) => block)]),
+    logs,
+    doubtful: unique([...(cut === range.from ? [cut] : []), ...duplicates.map(({ block }) => block), ...tangled]),
     duplicates: new Set(duplicates),
+    tangled,
   };
 }
