@@ -9,7 +9,8 @@ end;
 create function bridges.tail(value bytea) returns bytea language sql immutable parallel safe
 return substr(value, length(value) - 5);
 
-create type bridges.status as enum ('pending', 'confirming', 'finalized', 'reorged');
+-- A `withheld` row is finalized when it is released, and a `withheld-confirming` one is confirming.
+create type bridges.status as enum ('pending', 'confirming', 'finalized', 'reorged', 'withheld', 'withheld-confirming');
 
 create table bridges.streams (
   id int generated always as identity primary key,

@@ -37,7 +37,7 @@ select r.id, s.bridge, s.chain, case when s.unit = 'block' then r.position end a
   bridges.spell(r.tx_hash) as tx_hash, r.ts, r.is_deposit,
   t.address as token, t.symbol, t.decimals, r.amount,
   bridges.spell(r.tx_from) as tx_from, bridges.spell(r.tx_to) as tx_to,
-  r.usd_e8 * 0.00000001 as usd_value, r.status::text as status,
+  r.usd_e8 * 0.00000001 as usd_value, split_part(r.status::text, '-', 1) as status,
   r.far_chain, bridges.spell(r.message_key) as message_key, r.counts_as,
   r.amount = 0 and coalesce(r.usd_e8, 0) > 0 as is_usd_only
 from bridges.transfer_rows r

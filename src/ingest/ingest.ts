@@ -1,7 +1,5 @@
 import { unitOf } from "../kit/bridge.js";
 import { type Checkpoint, fingerprintOf } from "../model/checkpoints.js";
-import { unique } from "../model/collections.js";
-import { compare, fingerprintsIn } from "../model/compare.js";
 import { Fault } from "../model/fault.js";
 import { type Range, sizeOf, within } from "../model/ranges.js";
 import { type Reading, spellStream, type StreamKey, type Tip } from "../model/stream.js";
@@ -10,10 +8,11 @@ import { redact } from "../runtime/secrets.js";
 import type { Errand, Reader, Source } from "../sources/source.js";
 import type { Database } from "../store/database.js";
 import { type Comparison, revise, rewind } from "../store/revise.js";
-import { heldIn, newestBlock } from "../store/rows.js";
+import { newestBlock } from "../store/rows.js";
 import { loadStream, reportWork, setUnit, type Stream } from "../store/streams.js";
 import { append, type Written } from "../store/write.js";
-import { priceTransfers } from "./pricing.js";
+import { fingerprintAt, functionsOf, holdAgainst, type Witness } from "./comparison.js";
+import { priceTransfers, withFreshTokens } from "./pricing.js";
 import type { Services } from "./services.js";
 
 export interface Manner {
@@ -34,7 +33,8 @@ export interface Fetched {
 const PRICE_WAIT_MS = { urgent: 1000, patient: 8000 };
 
 /** Reads ranges of one stream and commits them. It keeps the stream as it last saw it. */
-export class Ingest {
+export class Ingest implements Witness {
+  readonly functions: readonly number[];
   readonly errand: Errand;
   readonly sql: Database;
 
@@ -46,6 +46,7 @@ export class Ingest {
     private readonly manner: Manner,
   ) {
     this.errand = { urgent: manner.urgent, signal: manner.signal, bridge: stream.bridge };
+    this.functions = manner.isRepair ? functionsOf(services.registry.bridge(stream.bridge), stream.chain) : [];
     this.sql = manner.urgent ? services.sql : services.bulkSql;
   }
 
@@ -87,16 +88,14 @@ export class Ingest {
       await reportWork(this.sql, stream.id);
       return { stream, added: 0, removed: 0 };
     }
-    const priced = await priceTransfers(
-      this.services,
-      stream.chain,
-      reading.transfers,
-      PRICE_WAIT_MS[manner.urgent ? "urgent" : "patient"],
-    );
     for (const event of reading.quarantined) event.error = redact(event.error);
-    manner.signal?.throwIfAborted();
-    const write = { stream, reading, finalized, isRepair: manner.isRepair ?? false, isRefresh, ...priced };
-    const written = await (comparison ? revise(this.sql, write, comparison) : append(this.sql, write));
+    const written = await withFreshTokens(this.services, async () => {
+      const waitMs = PRICE_WAIT_MS[manner.urgent ? "urgent" : "patient"];
+      const priced = await priceTransfers(this.services, stream.chain, reading.transfers, waitMs);
+      manner.signal?.throwIfAborted();
+      const write = { stream, reading, finalized, isRepair: manner.isRepair ?? false, isRefresh, ...priced };
+      return comparison ? revise(this.sql, write, comparison) : append(this.sql, write);
+    });
     this.stream = written.stream;
     const [event] = reading.quarantined;
     if (event) {
@@ -110,18 +109,8 @@ export class Ingest {
     return written;
   }
 
-  /** Blocks that hold rows and in which the reading found nothing are looked up: they may have been replaced. */
-  async compare(reading: Reading): Promise<Comparison> {
-    const { id, version } = this.stream;
-    const held = await heldIn(this.sql, id, reading.range);
-    const fingerprints = fingerprintsIn(reading);
-    const unseen = [...held.transfers, ...held.quarantined].filter(
-      ({ position, fingerprint }) => fingerprint !== undefined && !fingerprints.has(position),
-    );
-    const lookUp = async (position: number) => fingerprints.set(position, await this.#fingerprintAt(position));
-    await Promise.all(unique(unseen.map(({ position }) => position)).map(lookUp));
-    const evidence = { findings: reading, fingerprints, origins: this.reader.origins };
-    return { ...compare(held.transfers, evidence), version, held, evidence };
+  compare(reading: Reading): Promise<Comparison> {
+    return holdAgainst(this.sql, this.stream, reading, this);
   }
 
   /**
@@ -160,13 +149,7 @@ export class Ingest {
   }
 
   async #stands({ position, fingerprint }: Checkpoint): Promise<boolean> {
-    return (await this.#fingerprintAt(position)) === fingerprint;
-  }
-
-  /** A height that has no block differs from every block. */
-  async #fingerprintAt(position: number): Promise<bigint> {
-    const mark = await this.source.mark(position, this.errand);
-    return mark ? fingerprintOf(mark.hash) : 0n;
+    return (await fingerprintAt(this, position)) === fingerprint;
   }
 }
 

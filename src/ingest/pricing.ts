@@ -8,7 +8,7 @@ import { atMost } from "../runtime/async.js";
 import { warnOnce } from "../runtime/log.js";
 import { explain } from "../runtime/secrets.js";
 import { awaitedHours, reprice } from "../store/awaited-prices.js";
-import type { Token } from "../store/tokens.js";
+import { StaleToken, type Token } from "../store/tokens.js";
 import type { Write } from "../store/write.js";
 import type { Services } from "./services.js";
 
@@ -16,10 +16,24 @@ import type { Services } from "./services.js";
 const CACHE_WAIT_MS = 200;
 
 async function needsOf({ tokens }: Services, chain: string, hours: Map<string, Set<number>>) {
-  const known = await tokens.of(chain, hours.keys());
+  const all = await tokens.of(chain, hours.keys());
+  // A copy, which an override cannot change halfway.
+  const known = new Map([...hours.keys()].map((address) => [address, all.get(address)]));
   const tokenAt = (address: string) => known.get(address) as Token;
   const needs: Needs = new Map([...hours].map(([address, set]) => [tokenAt(address), set]));
   return { needs, tokenAt };
+}
+
+/** Prices and stores, and does both again if a token turns out to have been overridden. */
+export async function withFreshTokens<T>(services: Services, work: () => Promise<T>): Promise<T> {
+  for (;;) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof StaleToken)) throw error;
+      await services.tokens.refresh();
+    }
+  }
 }
 
 /** Values transfers with the prices that come within `waitMs`. The rest are marked to be priced later. */
@@ -28,7 +42,7 @@ export async function priceTransfers(
   chain: string,
   transfers: readonly Transfer[],
   waitMs: number,
-): Promise<Pick<Write, "rows" | "awaited">> {
+): Promise<Pick<Write, "rows" | "awaited" | "tokens">> {
   const hours = new Map<string, Set<number>>();
   for (const { token, time, usd } of transfers) {
     const needed = ensure(hours, token, () => new Set<number>());
@@ -59,7 +73,7 @@ export async function priceTransfers(
       return price?.isFinal ? [] : [{ tokenId: id, hour, isAnswered: price !== undefined }];
     }),
   );
-  return { rows, awaited };
+  return { rows, awaited, tokens: [...needs.keys()] };
 }
 
 /** Prices a stream's rows that have had no answer, and with `provisional` also those whose price may have changed. */
@@ -72,21 +86,24 @@ export async function priceAwaited(
     signal?.throwIfAborted();
     const awaited = await awaitedHours(services.bulkSql, stream.id, { provisional, before });
     if (awaited.length === 0) return;
+    await services.tokens.refresh();
     const hours = new Map<string, Set<number>>();
     for (const { address, hour } of awaited) {
       ensure(hours, address, () => new Set()).add(hour);
       before = Math.min(before, hour);
     }
-    const { needs } = await needsOf(services, stream.chain, hours);
-    const list: PriceList = new Map();
-    try {
-      await services.pricer.fill(list, needs, { settle: provisional });
-    } finally {
-      // One token that cannot be described must not keep the others from their prices.
-      const prices = [...list].flatMap(([tokenId, byHour]) =>
-        [...byHour].map(([hour, price]) => ({ tokenId, hour, ...price })),
-      );
-      await reprice(services.bulkSql, stream.id, prices);
-    }
+    await withFreshTokens(services, async () => {
+      const { needs } = await needsOf(services, stream.chain, hours);
+      const list: PriceList = new Map();
+      try {
+        await services.pricer.fill(list, needs, { settle: provisional });
+      } finally {
+        // One token that cannot be described must not keep the others from their prices.
+        const prices = [...list].flatMap(([tokenId, byHour]) =>
+          [...byHour].map(([hour, price]) => ({ tokenId, hour, ...price })),
+        );
+        await reprice(services.bulkSql, stream.id, prices, [...needs.keys()]);
+      }
+    });
   }
 }

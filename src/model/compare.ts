@@ -9,7 +9,11 @@ export interface StoredPlace extends Omit<Place, "blockHash"> {
   fingerprint: bigint | undefined;
 }
 
-export type StoredTransfer = StoredPlace & Omit<Transfer, "blockHash"> & { isFinal: boolean };
+export interface StoredTransfer extends StoredPlace, Omit<Transfer, "blockHash"> {
+  isFinal: boolean;
+  /** In hundred-millionths of a dollar. */
+  value?: bigint;
+}
 
 /** What the store holds in a range. */
 export interface Held {
@@ -24,6 +28,8 @@ export interface Evidence {
   fingerprints: ReadonlyMap<number, bigint>;
   /** The origins that the adapter still has. */
   origins: ReadonlySet<number>;
+  /** The spots at which an origin has the last word: what it no longer gives there is gone. */
+  vouched?: ReadonlySet<string>;
 }
 
 export interface Differences {
@@ -37,6 +43,8 @@ export interface Differences {
 }
 
 type Located = Pick<Place, "position" | "txHash" | "origin" | "ordinal">;
+
+export const spotOf = ({ position, origin }: Pick<Place, "position" | "origin">): string => `${position} ${origin}`;
 
 const folded = (name: string | undefined) => (name && /^0x([\da-f]{2})*$/i.test(name) ? name.toLowerCase() : name);
 
@@ -98,7 +106,9 @@ export function compare(stored: readonly StoredTransfer[], evidence: Evidence): 
   const seen = groupBy([...transfers, ...passed], groupOf);
   const partial = new Set<string>();
   for (const [group, rows] of groupBy(standing, groupOf)) {
-    const isRead = rows.every(({ origin, position }) => evidence.origins.has(origin) && !whole?.has(position));
+    const isRead = rows.every(
+      (row) => evidence.origins.has(row.origin) && !whole?.has(row.position) && !evidence.vouched?.has(spotOf(row)),
+    );
     if (isRead && logCount(seen.get(group)) < logCount(rows)) partial.add(group);
   }
 
@@ -112,6 +122,31 @@ export function compare(stored: readonly StoredTransfer[], evidence: Evidence): 
   });
   const unseen = standing.filter((row) => partial.has(groupOf(row)));
   return { added, reorged, dropped: [...unmatched.values()].flat(), unseen };
+}
+
+export interface Corrections {
+  added: Transfer[];
+  removed: StoredTransfer[];
+  changed: { before: StoredTransfer; after: Transfer }[];
+}
+
+const transactionOf = ({ position, time, txHash }: Omit<Place, "blockHash">) =>
+  `${position} ${time} ${folded(txHash) ?? ""}`;
+const logOf = (place: Omit<Place, "blockHash">) => `${transactionOf(place)} ${place.origin} ${place.ordinal}`;
+
+/** Pairs each dropped row with what takes its place: a transfer from the same log, or else from the same transaction. */
+export function corrections({ added, dropped }: Pick<Differences, "added" | "dropped">): Corrections {
+  const found: Corrections = { added, removed: dropped, changed: [] };
+  for (const keyOf of dropped.length > 0 ? [logOf, transactionOf] : []) {
+    const waiting = groupBy(found.removed, keyOf);
+    found.added = found.added.filter((after) => {
+      const before = waiting.get(keyOf(after))?.shift();
+      if (before) found.changed.push({ before, after });
+      return !before;
+    });
+    found.removed = [...waiting.values()].flat();
+  }
+  return found;
 }
 
 /** The quarantined events that a new reading has the last word on. */

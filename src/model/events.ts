@@ -1,4 +1,12 @@
-export const EVENT_TYPES = ["transfer.created", "transfer.finalized", "transfer.reorged", "stream.stalled"] as const;
+export const EVENT_TYPES = [
+  "transfer.created",
+  "transfer.finalized",
+  "transfer.reorged",
+  "transfer.corrected",
+  "transfer.withheld",
+  "transfer.released",
+  "stream.stalled",
+] as const;
 export type EventType = (typeof EVENT_TYPES)[number];
 
 /** The part of an event's data that filters look at. An event about a stream has only the first two. */
@@ -9,6 +17,9 @@ export interface Subject {
   symbol?: string | null;
   from?: string | null;
   to?: string | null;
+  /** Only a correction has these, and its token and addresses are in them. `after` is null if the transfer is gone. */
+  before?: Subject;
+  after?: Subject | null;
 }
 
 export interface OutboxEvent {
@@ -19,7 +30,7 @@ export interface OutboxEvent {
   type: EventType;
   timestamp: string;
   transferId: string | null;
-  /** The first USD value that its transfer had. */
+  /** The first USD value that its transfer had, or a higher one that a correction gave it. */
   worth: number | null;
   data: Subject;
   /** On an event that is repeated because its price came late: the data that it had the first time. */
@@ -64,5 +75,6 @@ const fitsTransfer = (filter: Filter, subject: Subject, worth: number | null) =>
 export function isWanted(filter: Filter, { type, transferId, data, worth, earlier }: OutboxEvent): boolean {
   if (filter.events && !filter.events.includes(type)) return false;
   if (transferId === null) return fitsStream(filter, data);
+  if (data.before) return [data.before, data.after].some((side) => side && fitsTransfer(filter, side, worth));
   return fitsTransfer(filter, data, worth) && !(earlier && fitsTransfer(filter, earlier, null));
 }

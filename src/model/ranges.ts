@@ -13,6 +13,12 @@ export const totalSize = (ranges: Ranges): number => ranges.reduce((sum, range) 
 
 export const contains = ({ from, to }: Range, position: number): boolean => from <= position && position <= to;
 
+/** From the least to the greatest of one or more values. */
+export const spanOf = (values: readonly number[]): Range => ({
+  from: values.reduce((a, b) => Math.min(a, b)),
+  to: values.reduce((a, b) => Math.max(a, b)),
+});
+
 export const spellRange = ({ from, to }: Range): string => (from === to ? `${from}` : `${from}-${to}`);
 
 export function union(ranges: readonly Range[]): Range[] {

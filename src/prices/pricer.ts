@@ -72,7 +72,7 @@ export class Pricer {
       const answers = await Promise.all(
         withWholeDays(missing).map(async (need) => ({
           ...need,
-          ...(await quoteHour(this.coins, need.token.priceKey, need.hour)),
+          ...(await quoteHour(this.coins, need.token.priceKey, need.hour, need.token.isBlocked)),
         })),
       );
       const quotes = await saveQuotes(this.sql, answers);

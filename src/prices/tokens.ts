@@ -4,7 +4,7 @@ import { HOUR } from "../model/time.js";
 import type { TokenDetails } from "../sources/source.js";
 import type { Sources } from "../sources/sources.js";
 import type { Database } from "../store/database.js";
-import { ensureTokens, saveDetails, type Token } from "../store/tokens.js";
+import { ensureTokens, revisedTokens, saveDetails, type Token } from "../store/tokens.js";
 import type { Coins } from "./coins.js";
 import { describeToken, priceKeyOf } from "./valuation.js";
 
@@ -12,7 +12,7 @@ import { describeToken, priceKeyOf } from "./valuation.js";
 export class Tokens {
   readonly #byChain = new Map<string, Map<string, Token>>();
   /** Expires, so that a token which nobody could describe is tried again. */
-  readonly #details: LRUCache<number, TokenDetails, Token>;
+  readonly #details: LRUCache<string, TokenDetails, Token>;
 
   constructor(
     private readonly sql: Database,
@@ -23,9 +23,9 @@ export class Tokens {
       max: 100_000,
       ttl: HOUR * 1000,
       ignoreFetchAbort: true,
-      async fetchMethod(id, _stale, { context: token }) {
+      async fetchMethod(_key, _stale, { context: token }) {
         const details = await describeToken(token.chain, token.address, sources, coins);
-        await saveDetails(sql, id, details);
+        await saveDetails(sql, token.id, details);
         return Object.assign(token, details);
       },
     });
@@ -42,7 +42,17 @@ export class Tokens {
     return known;
   }
 
+  /** Learns of overrides. A token that changed is replaced, so work that holds the old one can be told by its revision. */
+  async refresh(): Promise<void> {
+    for (const token of await revisedTokens(this.sql)) {
+      const known = ensure(this.#byChain, token.chain, () => new Map<string, Token>());
+      if (token.revision > (known.get(token.address)?.revision ?? 0)) known.set(token.address, token);
+    }
+  }
+
   async details(token: Token): Promise<TokenDetails> {
-    return token.decimals === undefined ? this.#details.forceFetch(token.id, { context: token }) : token;
+    return token.decimals === undefined
+      ? this.#details.forceFetch(`${token.id}.${token.revision}`, { context: token })
+      : token;
   }
 }

@@ -1,3 +1,4 @@
+import { MOST_DECIMALS } from "../model/override.js";
 import { oneLine } from "../model/text.js";
 import { HOUR, MINUTE, now } from "../model/time.js";
 import { MESSAGE, NO_TOKEN } from "../model/transfer.js";
@@ -34,14 +35,18 @@ export async function describeToken(
     if (priceKey === `${chain}:${token}`) decimals ??= listed.decimals;
   }
   if (decimals === undefined && onChain.status === "rejected") throw onChain.reason;
-  const isSane = Number.isInteger(decimals) && Number(decimals) >= 0 && Number(decimals) <= 77;
+  const isSane = Number.isInteger(decimals) && Number(decimals) >= 0 && Number(decimals) <= MOST_DECIMALS;
   return { symbol: symbol && oneLine(symbol, 40), decimals: isSane ? decimals : undefined };
 }
 
 /** The price at the start of an hour. It is final once no nearer record can appear. */
-export async function quoteHour(coins: Coins, priceKey: string, hour: number): Promise<HourlyQuote> {
-  if (BLOCKLIST.has(priceKey) || priceKey.endsWith(`:${NO_TOKEN}`))
-    return { price: undefined, quotedAt: undefined, isFinal: true };
+export async function quoteHour(
+  coins: Coins,
+  priceKey: string,
+  hour: number,
+  isBlocked = BLOCKLIST.has(priceKey),
+): Promise<HourlyQuote> {
+  if (isBlocked || priceKey.endsWith(`:${NO_TOKEN}`)) return { price: undefined, quotedAt: undefined, isFinal: true };
   const quote = await coins.quote(priceKey, hour);
   // The service gives distressed tokens a price of zero.
   const isUsable = quote && quote.price > 0 && (quote.confidence ?? 1) >= LEAST_CONFIDENCE;

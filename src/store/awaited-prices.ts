@@ -1,9 +1,12 @@
+import { spanOf } from "../model/ranges.js";
 import type { StreamKey } from "../model/stream.js";
-import type { Window } from "../model/time.js";
+import { HOUR, type Window } from "../model/time.js";
 import { MOST_E8, type Price } from "../model/value.js";
 import { type Database, recordset, type Sql } from "./database.js";
-import { announcePriced } from "./delivery/announce.js";
+import { announceChanges, announcePriced, noteTold, type Touched } from "./delivery/announce.js";
+import { inTimes } from "./rows.js";
 import { lockStream } from "./streams.js";
+import { checkTokens, type Token } from "./tokens.js";
 import { recompute } from "./totals.js";
 
 /** A token's hour whose rows are written without a final price. */
@@ -53,29 +56,39 @@ export async function awaitedHours(
     )`;
 }
 
-/** Gives these tokens' hours their prices: rows, totals and all. */
+/** Gives these tokens' hours their prices: rows, totals and all. `tokens` are as they were when the prices were found. */
 export async function reprice(
   database: Database,
   streamId: number,
   prices: readonly (Price & { tokenId: number; hour: number })[],
+  tokens: readonly Token[] = [],
 ): Promise<void> {
   if (prices.length === 0) return;
-  const hours = prices.map(({ hour }) => hour);
+  const hours = spanOf(prices.map(({ hour }) => hour));
+  const times = { from: hours.from, to: hours.to + HOUR - 1 };
   await database.begin(async (sql) => {
     const stream = await lockStream(sql, streamId);
+    await checkTokens(sql, tokens);
     const given = sql`
       select "tokenId" as token_id, to_timestamp(hour) as hour, "perUnit" as per_unit, "isFinal" as is_final
       from ${recordset(sql, prices)} as p("tokenId" int, hour float8, "perUnit" float8, "isFinal" boolean)`;
     const rounded = sql`floor(r.amount::float8 * p.per_unit + 0.5)`;
     const value = sql`case when ${rounded} <= ${MOST_E8}::float8 then ${rounded}::int8 end`;
+    const isOverridden = tokens.some(({ revision }) => revision > 0);
+    if (isOverridden) {
+      const corrected = sql`
+        select token_id, hour from (${given}) p join bridges.awaited_prices a using (token_id, hour)
+        where a.stream_id = ${streamId} and is_correction`;
+      const which = sql`${inTimes(sql, streamId, times)} and (r.token_id, date_trunc('hour', r.ts)) in (${corrected})`;
+      await noteTold(sql, stream, which, { asSent: true });
+    }
     // An hour that is no longer awaited has its final price, which a slower caller must not undo.
     // A row with a value and no amount has that value from its source.
-    const changed = await sql<{ hour: number; news: string[] | null }[]>`
+    const changed = await sql<Touched[]>`
       with changed as (
         update bridges.transfer_rows r set usd_e8 = ${value}
         from (${given}) p join bridges.awaited_prices a using (token_id, hour)
-        where a.stream_id = ${streamId} and r.stream_id = ${streamId} and r.token_id = p.token_id
-          and r.ts >= to_timestamp(${Math.min(...hours)}) and r.ts < to_timestamp(${Math.max(...hours)}) + interval '1 hour'
+        where a.stream_id = ${streamId} and ${inTimes(sql, streamId, times)} and r.token_id = p.token_id
           and date_trunc('hour', r.ts) = p.hour and r.usd_e8 is distinct from ${value}
           and (r.amount > 0 or coalesce(r.usd_e8, 0) = 0)
         returning p.hour, r.id, r.position
@@ -83,6 +96,7 @@ export async function reprice(
       select date_part('epoch', hour) as hour, array_agg(id::text) filter (where position >= ${stream.newsFrom ?? null}::int8) as news
       from changed group by 1`;
     await announcePriced(sql, stream, changed);
+    if (isOverridden) await announceChanges(sql, stream, times);
     await recompute(
       sql,
       streamId,
@@ -90,7 +104,7 @@ export async function reprice(
     );
     const theirs = sql`a.stream_id = ${streamId} and (a.token_id, a.hour) = (p.token_id, p.hour)`;
     await sql`delete from bridges.awaited_prices a using (${given}) p where ${theirs} and p.is_final`;
-    await sql`update bridges.awaited_prices a set unanswered_since = null from (${given}) p where ${theirs}`;
+    await sql`update bridges.awaited_prices a set unanswered_since = null, is_correction = false from (${given}) p where ${theirs}`;
   });
 }
 

@@ -1,25 +1,32 @@
 import type { StreamKey } from "../model/stream.js";
-import { oneLine } from "../model/text.js";
+import { type Actor, logging, signed } from "./actions.js";
 import type { Sql } from "./database.js";
 import { among, ensureStreams } from "./streams.js";
 
-export interface Pause {
-  by: string;
-  reason?: string;
-}
+export type Pause = Actor;
 
-/** Pauses streams, or resumes them when `pause` is undefined. Returns those that were not so already. */
-export async function setPause(sql: Sql, keys: readonly StreamKey[], pause: Pause | undefined): Promise<StreamKey[]> {
+/** Pauses streams, or has `resumer` resume them when `pause` is undefined. Returns those that were not so already. */
+export async function setPause(
+  sql: Sql,
+  keys: readonly StreamKey[],
+  pause: Pause | undefined,
+  resumer: Actor = { by: "Temporal signal" },
+): Promise<StreamKey[]> {
   if (pause) await ensureStreams(sql, keys);
+  const stored = pause && signed(pause);
   return sql<StreamKey[]>`
-    update bridges.streams set
-      paused_at = case when ${pause !== undefined}::boolean then now() end,
-      paused_by = ${pause ? oneLine(pause.by, 100) : null},
-      pause_reason = ${pause?.reason ? oneLine(pause.reason, 500) : null},
-      polled_at = case when following then now() end,
-      advanced_at = now()
-    where ${among(sql, keys)} and (paused_at is null) = ${pause !== undefined}
-    returning bridge, chain`;
+    with changed as (
+      update bridges.streams set
+        paused_at = case when ${pause !== undefined}::boolean then now() end,
+        paused_by = ${stored?.actor ?? null},
+        pause_reason = ${stored?.reason ?? null},
+        polled_at = case when following then now() end,
+        advanced_at = now()
+      where ${among(sql, keys)} and (paused_at is null) = ${pause !== undefined}
+      returning bridge, chain
+    ),
+    logged as (${logging(sql, { ...(pause ?? resumer), action: pause ? "pause" : "resume" }, sql`changed`)})
+    table changed`;
 }
 
 export async function pausedStreamIds(sql: Sql): Promise<Set<number>> {

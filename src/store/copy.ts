@@ -93,8 +93,13 @@ class Fields {
   }
 }
 
-/** The rows as the body of a binary COPY. Those at or below `finalized` are final. */
-export function encodeRows(streamId: number, rows: readonly Row[], finalized: number): Buffer {
+/** The rows as the body of a binary COPY. Those at or below `finalized` are final. With `ids`, each row takes its own. */
+export function encodeRows(
+  streamId: number,
+  rows: readonly Row[],
+  finalized: number,
+  ids?: ReadonlyMap<Transfer, string>,
+): Buffer {
   const fields = new Fields(HEADER.length + 300 * rows.length + 2);
   fields.at = HEADER.copy(fields.buffer);
   let block: Transfer | undefined;
@@ -114,7 +119,8 @@ export function encodeRows(streamId: number, rows: readonly Row[], finalized: nu
     fields.reserve(
       FIXED_ROOM + roomFor(txHash) + roomFor(from) + roomFor(to) + roomFor(messageKey) + roomFor(farChain),
     );
-    fields.short(FIELDS);
+    fields.short(ids ? FIELDS + 1 : FIELDS);
+    if (ids) fields.int8(BigInt(ids.get(transfer) as string));
     fields.int8(time);
     fields.int8(position);
     fields.int8(fingerprint);
@@ -142,7 +148,8 @@ export function encodeRows(streamId: number, rows: readonly Row[], finalized: nu
 export const COPIED_COLUMNS = `ts, position, fingerprint, usd_e8, stream_id, token_id, origin, ordinal, counts_as,
   status, is_deposit, amount, tx_hash, tx_from, tx_to, message_key, far_chain`;
 
-export async function copyRows(sql: Sql, body: Buffer): Promise<void> {
-  const copy = sql`copy bridges.transfer_rows (${sql.unsafe(COPIED_COLUMNS)}) from stdin (format binary)`;
+export async function copyRows(sql: Sql, body: Buffer, { hasIds = false } = {}): Promise<void> {
+  const columns = hasIds ? `id, ${COPIED_COLUMNS}` : COPIED_COLUMNS;
+  const copy = sql`copy bridges.transfer_rows (${sql.unsafe(columns)}) from stdin (format binary)`;
   await pipeline([body], await copy.writable());
 }

@@ -43,6 +43,11 @@ export async function lockJoining(sql: Sql): Promise<boolean> {
   return isHeld;
 }
 
+export async function waitForJoining(sql: Sql): Promise<void> {
+  await sql`select pg_advisory_xact_lock(hashtext('bridgeflow joining'))`;
+  await lockJoining(sql);
+}
+
 /** Whether live hours wait, and the ages in seconds of the oldest and the newest change to history. */
 export async function backlog(sql: Sql) {
   const [found] = await sql<[{ hasLive: boolean; oldest: number | null; newest: number | null }]>`
@@ -73,13 +78,15 @@ export async function syncLegs(sql: Sql, hours: readonly StreamHour[]): Promise<
   const changed = await sql<{ key: string }[]>`
     with hours as ${hoursOf(sql, hours)},
     differing as materialized (
-      select stream_id, ts, id, r.is_deposit, r.far_chain, r.message_key, l.key
+      select stream_id, ts, id, r.is_deposit, r.far_chain, r.key as new_key, l.key
       from (
-        select r.* from hours h, ${ofHour(sql, "transfer_rows")} r
+        select r.stream_id, r.ts, r.id, r.is_deposit, r.far_chain,
+          encode(substr(sha256(convert_to(bridge, 'UTF8') || message_key), 1, 16), 'hex')::uuid as key
+        from hours h join bridges.streams s on s.id = h.stream_id, ${ofHour(sql, "transfer_rows")} r
         where message_key is not null and status in ('confirming', 'finalized')
       ) r
       full join (select l.* from hours h, ${ofHour(sql, "legs")} l) l using (stream_id, ts, id)
-      where r.id is null or l.id is null
+      where (r.key, r.is_deposit, r.far_chain) is distinct from (l.key, l.is_deposit, l.far_chain)
     ),
     removed as (
       delete from bridges.legs l using differing d
@@ -89,9 +96,9 @@ export async function syncLegs(sql: Sql, hours: readonly StreamHour[]): Promise<
     ),
     added as (
       insert into bridges.legs (stream_id, ts, id, is_deposit, far_chain, key)
-      select stream_id, ts, d.id, is_deposit, far_chain,
-        encode(substr(sha256(convert_to(bridge, 'UTF8') || message_key), 1, 16), 'hex')::uuid
-      from differing d join bridges.streams s on s.id = stream_id where key is null
+      select stream_id, ts, id, is_deposit, far_chain, new_key from differing
+      -- A corrected row keeps its id, so its old leg must be gone first.
+      where new_key is not null and (select count(*) from removed) >= 0
       returning key
     )
     table removed union table added`;

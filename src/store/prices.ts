@@ -35,29 +35,36 @@ function quotesOf(rows: readonly QuoteRow[]): Quotes {
 export async function loadQuotes(sql: Sql, wanted: readonly TokenHour[]): Promise<Quotes> {
   const rows = await sql<QuoteRow[]>`
     select p.token_id, w.hour, p.price, p.is_final
-    from unnest(${wanted.map(({ token }) => token.id)}::int[], ${wanted.map(({ hour }) => hour)}::float8[]) as w(token_id, hour),
-      lateral (select * from bridges.prices where token_id = w.token_id and hour = to_timestamp(w.hour) limit 1) p`;
+    from unnest(
+      ${wanted.map(({ token }) => token.id)}::int[], ${wanted.map(({ token }) => token.revision)}::int[],
+      ${wanted.map(({ hour }) => hour)}::float8[]
+    ) as w(token_id, revision, hour),
+      lateral (select * from bridges.prices where token_id = w.token_id and hour = to_timestamp(w.hour) limit 1) p
+    where p.revision = w.revision`;
   return quotesOf(rows);
 }
 
-/** Returns what now stands: a final price is never replaced, so that all rows of an hour have the same one. */
+/** Returns what now stands. Only an override replaces a final price, so that all rows of an hour have the same one. */
 export async function saveQuotes(sql: Sql, answers: readonly (TokenHour & HourlyQuote)[]): Promise<Quotes> {
   const records = answers.map(({ token, hour, price, quotedAt, isFinal }) => ({
     id: token.id,
+    revision: token.revision,
     hour,
     price,
     at: quotedAt,
     final: isFinal,
   }));
+  const next = (column: string) => sql`case
+    when p.revision < excluded.revision then excluded.${sql(column)}
+    when p.is_final then p.${sql(column)} else coalesce(excluded.${sql(column)}, p.${sql(column)}) end`;
   const rows = await sql<QuoteRow[]>`
-    insert into bridges.prices as p (token_id, hour, price, quoted_at, is_final)
-    select id, to_timestamp(hour), price, to_timestamp(at), final
-    from ${recordset(sql, records)} as a(id int, hour float8, price float8, at float8, final boolean)
+    insert into bridges.prices as p (token_id, revision, hour, price, quoted_at, is_final)
+    select id, revision, to_timestamp(hour), price, to_timestamp(at), final
+    from ${recordset(sql, records)} as a(id int, revision int, hour float8, price float8, at float8, final boolean)
     order by id, hour
     on conflict (token_id, hour) do update set
-      price = case when p.is_final then p.price else coalesce(excluded.price, p.price) end,
-      quoted_at = case when p.is_final then p.quoted_at else coalesce(excluded.quoted_at, p.quoted_at) end,
-      is_final = p.is_final or excluded.is_final
+      price = ${next("price")}, quoted_at = ${next("quoted_at")}, is_final = ${next("is_final")}, revision = excluded.revision
+    where p.revision <= excluded.revision
     returning token_id, date_part('epoch', hour) as hour, price, is_final`;
   return quotesOf(rows);
 }

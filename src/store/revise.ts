@@ -1,6 +1,7 @@
 import { unique } from "../model/collections.js";
 import {
   compare,
+  corrections,
   type Differences,
   type Evidence,
   type Held,
@@ -8,20 +9,19 @@ import {
   type StoredTransfer,
   superseded,
 } from "../model/compare.js";
-import { type Range, sizeOf, totalSize, within } from "../model/ranges.js";
+import { type Range, sizeOf, spanOf, totalSize, within } from "../model/ranges.js";
 import { spellStream, unread } from "../model/stream.js";
 import { dayOf } from "../model/time.js";
-import { awaitPrices } from "./awaited-prices.js";
 import { copyRows, encodeRows } from "./copy.js";
 import type { Database, Sql } from "./database.js";
-import { announce, announceAdded } from "./delivery/announce.js";
+import { announceChanges, announceFinalized, announceReorged, isNews, noteTold } from "./delivery/announce.js";
 import { openIncidents } from "./incidents.js";
 import { ensureMonths } from "./partitions.js";
 import { quarantine, release } from "./quarantine.js";
 import { heldIn, inRange, storedQuarantine, storedTransfers } from "./rows.js";
 import { cover, lockStream, type Stream, uncoverAbove } from "./streams.js";
-import { addToTotals, bumpVersion, deltasOf, recompute } from "./totals.js";
-import { refusal, type Write, type Written } from "./write.js";
+import { bumpVersion, recompute } from "./totals.js";
+import { admit, refusal, type Write, type Written } from "./write.js";
 
 /** A reading held against the store, before any lock was taken. */
 export interface Comparison extends Differences {
@@ -42,7 +42,7 @@ async function current(sql: Sql, stream: Stream, write: Write, comparison: Compa
   return { ...compare(held.transfers, evidence), version: stream.version, held, evidence };
 }
 
-/** Writes a range that may hold rows, changing only what differs. Unchanged rows keep their ids. */
+/** Writes a range that may hold rows, changing only what differs. Unchanged and corrected rows keep their ids. */
 export async function revise(database: Database, write: Write, comparison: Comparison): Promise<Written> {
   const { reading, finalized } = write;
   const { range } = reading;
@@ -59,14 +59,9 @@ export async function revise(database: Database, write: Write, comparison: Compa
     if (held.transfers.some(({ isFinal, position }) => !isFinal && position <= finalized)) {
       await finalize(sql, stream, { from: range.from, to: Math.min(range.to, finalized) });
     }
-    if (added.length > 0) {
-      const isAdded = new Set(added);
-      const rows = write.rows.filter(({ transfer }) => isAdded.has(transfer));
-      await copyRows(sql, encodeRows(stream.id, rows, finalized));
-      await announceAdded(sql, stream, rows, held.transfers);
-      await addToTotals(sql, stream.id, deltasOf(rows));
-      await awaitPrices(sql, stream.id, write.awaited);
-    }
+    await insert(sql, stream, write, { added, dropped, held });
+    if (dropped.some(({ position }) => isNews(stream, position)))
+      await announceChanges(sql, stream, spanOf(dropped.map(({ time }) => time)));
     const removed = [...reorged, ...dropped];
     await recompute(
       sql,
@@ -80,6 +75,24 @@ export async function revise(database: Database, write: Write, comparison: Compa
   });
 }
 
+/** A row that takes a dropped one's place takes its id too, so that subscribers can tell what was corrected. */
+async function insert(
+  sql: Sql,
+  stream: Stream,
+  write: Write,
+  found: Pick<Comparison, "added" | "dropped" | "held">,
+): Promise<void> {
+  const isAdded = new Set(found.added);
+  const rows = write.rows.filter(({ transfer }) => isAdded.has(transfer));
+  const ids = new Map(corrections(found).changed.map(({ before, after }) => [after, before.id]));
+  for (const hasIds of [false, true]) {
+    const some = rows.filter(({ transfer }) => ids.has(transfer) === hasIds);
+    if (some.length > 0)
+      await copyRows(sql, encodeRows(stream.id, some, write.finalized, hasIds ? ids : undefined), { hasIds });
+  }
+  await admit(sql, stream, { ...write, rows }, { known: found.held.transfers });
+}
+
 const idsOf = (sql: Sql, places: readonly StoredPlace[]) => sql`id = any(${places.map(({ id }) => id)}::int8[])`;
 
 /** Losing a transfer that was final is an incident: someone may have acted on it. */
@@ -87,7 +100,7 @@ async function markReorged(sql: Sql, stream: Stream, range: Range, rows: readonl
   if (rows.length === 0) return;
   const theirs = sql`${inRange(sql, stream.id, range)} and ${idsOf(sql, rows)}`;
   const final = rows.find(({ isFinal }) => isFinal);
-  await announce(sql, stream, "reorged", range, sql`r.${idsOf(sql, rows)}`);
+  await announceReorged(sql, stream, range, rows);
   await sql`update bridges.transfer_rows r set status = 'reorged' where ${theirs}`;
   if (!final) return;
   const message = `block ${final.position} was replaced after it was final, and its transfers are now reorged.`;
@@ -96,15 +109,18 @@ async function markReorged(sql: Sql, stream: Stream, range: Range, rows: readonl
 
 async function drop(sql: Sql, stream: Stream, range: Range, rows: readonly StoredTransfer[]): Promise<void> {
   if (rows.length === 0) return;
-  await announce(sql, stream, "dropped", range, sql`r.${idsOf(sql, rows)}`);
-  await sql`delete from bridges.transfer_rows r where ${inRange(sql, stream.id, range)} and ${idsOf(sql, rows)}`;
+  const theirs = sql`${inRange(sql, stream.id, range)} and r.${idsOf(sql, rows)}`;
+  if (isNews(stream, range.to)) await noteTold(sql, stream, theirs);
+  await sql`delete from bridges.transfer_rows r where ${theirs}`;
 }
 
 async function finalize(sql: Sql, stream: Stream, range: Range): Promise<void> {
   const { id } = stream;
-  await announce(sql, stream, "finalized", range, sql`r.status = 'confirming'`);
+  await announceFinalized(sql, stream, range);
   const { count } = await sql`
-    update bridges.transfer_rows r set status = 'finalized' where ${inRange(sql, id, range)} and status = 'confirming'`;
+    update bridges.transfer_rows r
+    set status = (case status when 'confirming' then 'finalized' else 'withheld' end)::bridges.status
+    where ${inRange(sql, id, range)} and status in ('confirming', 'withheld-confirming')`;
   if (count > 0) await bumpVersion(sql, id);
 }
 

@@ -5,12 +5,20 @@ import { isUsdOnly } from "../model/value.js";
 import { spellName } from "./codec.js";
 import type { Sql } from "./database.js";
 
+/** Lists of statuses, as SQL. */
+export const COUNTED = "('confirming', 'finalized')";
+export const WITHHELD = "('withheld', 'withheld-confirming')";
+
+/** Selects, as `r`, a stream's rows from one second to another, both included. */
+export const inTimes = (sql: Sql, streamId: number, { from, to }: Range) =>
+  sql`r.stream_id = ${streamId} and r.ts between to_timestamp(${from}) and to_timestamp(${to})`;
+
 /** Selects, as `r`, a stream's rows in a range that are not reorged. The days lead to the index on time. */
 export const inRange = (sql: Sql, streamId: number, { from, to }: Range) => {
   const days = sql`from bridges.stream_days where stream_id = ${streamId} and first_position <= ${to} and last_position >= ${from}`;
   return sql`
     r.stream_id = ${streamId} and r.ts >= (select min(day) ${days}) and r.ts < (select max(day) + interval '1 day' ${days})
-    and r.position between ${from} and ${to} and r.status in ('confirming', 'finalized')`;
+    and r.position between ${from} and ${to} and r.status <> 'reorged'`;
 };
 
 interface PlaceRow {
@@ -54,7 +62,7 @@ const placeOf = ({ id, position, fingerprint, time, txHash, origin, ordinal }: P
 export async function storedTransfers(sql: Sql, streamId: number, range: Range): Promise<StoredTransfer[]> {
   const rows = await sql<TransferRow[]>`
     select ${placeColumns(sql)}, r.is_deposit, t.address as token, r.amount, r.usd_e8, r.tx_from, r.tx_to, r.far_chain, r.message_key,
-      r.counts_as, r.status = 'finalized' as is_final
+      r.counts_as, r.status in ('finalized', 'withheld') as is_final
     from bridges.transfer_rows r join bridges.tokens t on t.id = r.token_id
     where ${inRange(sql, streamId, range)}
     order by r.position, r.id`;
@@ -70,6 +78,7 @@ export async function storedTransfers(sql: Sql, streamId: number, range: Range):
       messageKey: spelled(row.messageKey),
       countsAs: row.countsAs,
       isFinal: row.isFinal,
+      value: row.usdE8 === null ? undefined : BigInt(row.usdE8),
     }),
   );
 }

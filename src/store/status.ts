@@ -2,8 +2,10 @@ import type { FaultKind } from "../model/fault.js";
 import { gaps, type Range, totalSize } from "../model/ranges.js";
 import { blockOf, cursorOf, type StreamKey, type Unit } from "../model/stream.js";
 import { MINUTE, now } from "../model/time.js";
+import type { Extent } from "../model/withholding.js";
 import type { Sql } from "./database.js";
 import { parseRanges } from "./streams.js";
+import { extentColumns } from "./withholdings.js";
 
 /** `idle`: not followed. `stalled`: followed, but no worker has moved it for a while. */
 export type State = "following" | "catching-up" | "idle" | "paused" | "failing" | "stalled";
@@ -34,6 +36,11 @@ export interface StreamStatus extends StreamKey {
   /** Since when some transfers have waited for the price service to answer. */
   awaitingPricesSince: number | null;
   quarantined: number;
+  /** The ranges whose transfers are in no total. */
+  withheld: (Extent & { id: number; by: string; reason: string | null })[];
+  /** The highest position that the chain has called final, and when that last rose. */
+  finalized: number | null;
+  finalizedAt: number | null;
   pause: { at: number; by: string; reason: string | null } | null;
   lastError: { kind: FaultKind; message: string; block: number | null; at: number } | null;
   failingSince: number | null;
@@ -92,6 +99,7 @@ export async function streamStatuses(sql: Sql): Promise<StreamStatus[]> {
       ${seconds("advanced_at")} as advanced_at, ${seconds("failing_since")} as failing_since,
       transfer_count::float8 as transfers, unpriced_count::float8 as unpriced,
       ${seconds("a.since")} as awaiting_prices_since, coalesce(q.count, 0)::float8 as quarantined,
+      coalesce(w.list, '[]') as withheld, finalized::float8, ${seconds("finalized_at")} as finalized_at,
       case when paused_at is not null then
         json_build_object('at', ${seconds("paused_at")}, 'by', paused_by, 'reason', pause_reason) end as pause,
       case when error is not null then
@@ -101,6 +109,10 @@ export async function streamStatuses(sql: Sql): Promise<StreamStatus[]> {
       select stream_id, min(unanswered_since) as since from bridges.awaited_prices where unanswered_since is not null group by 1
     ) a on a.stream_id = s.id
     left join (select stream_id, count(*) from bridges.quarantine group by 1) q on q.stream_id = s.id
+    left join (
+      select stream_id, json_agg(shown order by w.id) as list
+      from bridges.withholdings w, lateral (select w.id, ${extentColumns(sql)}, actor as by, reason) shown group by 1
+    ) w on w.stream_id = s.id
     order by bridge, chain`;
   return rows.map(statusOf);
 }

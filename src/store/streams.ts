@@ -16,6 +16,8 @@ export interface Stream extends StreamKey, Coverage {
   /** Transfers at or above it are announced to subscribers. Undefined until the stream is first followed. */
   newsFrom: number | undefined;
   isPaused: boolean;
+  /** Whether some range of it is withheld. */
+  isWithholding: boolean;
 }
 
 interface StreamRow extends StreamKey {
@@ -30,6 +32,7 @@ interface StreamRow extends StreamKey {
   followFrom: string | null;
   newsFrom: string | null;
   isPaused: boolean;
+  isWithholding: boolean;
 }
 
 export const parseRanges = (multirange: string): Range[] =>
@@ -39,7 +42,7 @@ export const multirange = (sql: Sql, { from, to }: Range) =>
   sql`${from <= to ? `{[${from},${to}]}` : "{}"}::text::int8multirange`;
 
 const columns = (sql: Sql) =>
-  sql`id, bridge, chain, unit, covered, settled, seen, checkpoints, epoch, version, follow_from, news_from, paused_at is not null as is_paused`;
+  sql`id, bridge, chain, unit, covered, settled, seen, checkpoints, epoch, version, follow_from, news_from, paused_at is not null as is_paused, is_withholding`;
 
 const streamOf = (row: StreamRow): Stream => ({
   ...row,
@@ -65,10 +68,15 @@ export async function ensureStreams(sql: Sql, keys: readonly StreamKey[]): Promi
     on conflict do nothing`;
 }
 
-export async function loadStream(sql: Sql, key: StreamKey): Promise<Stream> {
+export async function findStream(sql: Sql, key: StreamKey): Promise<Stream | undefined> {
   const [row] = await sql<StreamRow[]>`
     select ${columns(sql)} from bridges.streams where bridge = ${key.bridge} and chain = ${key.chain}`;
-  if (row) return streamOf(row);
+  return row && streamOf(row);
+}
+
+export async function loadStream(sql: Sql, key: StreamKey): Promise<Stream> {
+  const stream = await findStream(sql, key);
+  if (stream) return stream;
   await ensureStreams(sql, [key]);
   return loadStream(sql, key);
 }
@@ -109,6 +117,8 @@ export async function cover(
       newest_time = greatest(newest_time, to_timestamp(${last?.time ?? null})),
       oldest_time = least(oldest_time, to_timestamp(${last?.time ?? null})),
       advanced_at = now(),
+      finalized = greatest(finalized, ${finalized}::int8),
+      finalized_at = case when finalized >= ${finalized}::int8 then finalized_at else now() end,
       -- New blocks do not end a failure to read older ones again.
       failing_since = case when following and (covered - settled - ${read}) @> error_position then failing_since end
     where id = ${stream.id} and (
@@ -164,13 +174,30 @@ export interface Failure {
   position: number | undefined;
 }
 
+/** Of each stream's distinct errors, the log keeps this many. */
+export const ERRORS_KEPT = 20;
+
 export async function reportFailure(
   sql: Sql,
   { bridge, chain }: StreamKey,
   { kind, message, position }: Failure,
 ): Promise<void> {
   await sql`
-    update bridges.streams set error_kind = ${kind}, error = ${message}, error_position = ${position ?? null},
-      error_at = now(), failing_since = coalesce(failing_since, now())
-    where bridge = ${bridge} and chain = ${chain}`;
+    with failed as (
+      update bridges.streams set error_kind = ${kind}, error = ${message}, error_position = ${position ?? null},
+        error_at = now(), failing_since = coalesce(failing_since, now())
+      where bridge = ${bridge} and chain = ${chain}
+      returning id
+    ),
+    forgotten as (
+      delete from bridges.stream_errors where ctid = any(array(
+        select ctid from bridges.stream_errors
+        where stream_id = (table failed) and (kind, message) <> (${kind}, ${message})
+        order by at desc offset ${ERRORS_KEPT - 1}
+      ))
+    )
+    insert into bridges.stream_errors as e (stream_id, kind, message, position)
+    select id, ${kind}, ${message}, ${position ?? null}::int8 from failed
+    on conflict (stream_id, kind, md5(message)) do update
+      set at = excluded.at, position = excluded.position, times = e.times + 1`;
 }

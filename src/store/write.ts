@@ -1,5 +1,6 @@
 import { unique } from "../model/collections.js";
 import { Fault } from "../model/fault.js";
+import { spanOf } from "../model/ranges.js";
 import { type Reading, spellStream } from "../model/stream.js";
 import { dayOf } from "../model/time.js";
 import { awaitPrices, type AwaitedPrice } from "./awaited-prices.js";
@@ -9,7 +10,9 @@ import { announceAdded } from "./delivery/announce.js";
 import { ensureMonths } from "./partitions.js";
 import { quarantine } from "./quarantine.js";
 import { cover, loadStream, type Stream } from "./streams.js";
-import { addToTotals, deltasOf } from "./totals.js";
+import { checkTokens, type Token } from "./tokens.js";
+import { addToTotals, type Delta, deltasOf } from "./totals.js";
+import { hideRows } from "./withheld-rows.js";
 
 /** A reading, priced and ready to commit. */
 export interface Write {
@@ -21,6 +24,8 @@ export interface Write {
   /** One for each of the reading's transfers. */
   rows: readonly Row[];
   awaited: readonly AwaitedPrice[];
+  /** The tokens as they were when the rows were priced. */
+  tokens?: readonly Token[];
   /** A repair reads settled ranges again, and runs while the stream is paused. */
   isRepair: boolean;
   /** A refresh reads a covered range again before it is final. */
@@ -36,6 +41,26 @@ export interface Written {
 export function refusal(stream: Stream, { isRepair }: Write): Fault {
   if (stream.isPaused && !isRepair) return new Fault("paused", `${spellStream(stream)} is paused`);
   return new Fault("outdated", `${spellStream(stream)} changed while it was being read`);
+}
+
+/**
+ * All that must follow a copy of `rows`: totals, awaited prices, withholding and events. `stream` is as its lock
+ * gave it, and `known` are the rows that their blocks had before.
+ */
+export async function admit(
+  sql: Sql,
+  stream: Stream,
+  { rows, awaited, tokens = [] }: Pick<Write, "rows" | "awaited" | "tokens">,
+  { deltas = deltasOf(rows), known }: { deltas?: Delta[]; known?: readonly { id: string }[] } = {},
+): Promise<void> {
+  if (rows.length === 0) return;
+  const counting = () =>
+    Promise.all([checkTokens(sql, tokens), addToTotals(sql, stream.id, deltas), awaitPrices(sql, stream.id, awaited)]);
+  if (stream.isWithholding) {
+    await counting();
+    await hideRows(sql, stream, spanOf(rows.map(({ transfer }) => transfer.time)));
+    await announceAdded(sql, stream, rows, known);
+  } else await Promise.all([counting(), announceAdded(sql, stream, rows, known)]);
 }
 
 /**
@@ -62,12 +87,7 @@ export async function append(database: Database, write: Write): Promise<Written>
   return database.begin(async (sql) => {
     await copyRows(sql, body);
     const written = await claim(sql);
-    await Promise.all([
-      addToTotals(sql, stream.id, deltas),
-      awaitPrices(sql, stream.id, write.awaited),
-      quarantine(sql, stream.id, reading.quarantined),
-      announceAdded(sql, written.stream, rows),
-    ]);
+    await Promise.all([admit(sql, written.stream, write, { deltas }), quarantine(sql, stream.id, reading.quarantined)]);
     return written;
   });
 }

@@ -8,6 +8,7 @@ import { every } from "../runtime/async.js";
 import { log, warnOnce } from "../runtime/log.js";
 import { explain } from "../runtime/secrets.js";
 import { streamsAwaitingPrices } from "../store/awaited-prices.js";
+import { reopenOverridden } from "../store/overrides.js";
 import { Control } from "../temporal/control.js";
 
 /** Starts the work that must go on while Temporal is down or empty. Any number of workers may do it at once. */
@@ -30,6 +31,7 @@ export function startChores(services: Services, dispatcher: Dispatcher, client: 
     }
   });
 
+  repeat("overrides", 1, () => reopenOverridden(services.bulkSql));
   repeat("journeys", 1, () => joinJourneys(services.bulkSql));
   repeat("alerts", 5, () => raiseAlerts(services.sql, services.settings));
   repeat("usage", 5, () => services.usage.flush());

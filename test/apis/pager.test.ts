@@ -285,8 +285,8 @@ describe("an API of sums in dollars", () => {
         ...{ cursor: null, transfers: 10, unpriced: 2 },
         coverage: [{ fromBlock: null, toBlock: null, times: { from: isoOf(OLD), to: isoOf(OLD + HOUR) } }],
       });
-      const [event] = await it.sql`select data from bridges.outbox where data->>'usd' = '1250.5'`;
-      expect(event.data).toMatchObject({ block: null, isUsdOnly: true });
+      const [event] = await it.sql`select data from bridges.outbox where data->'after'->>'usd' = '1250.5'`;
+      expect(event.data.after).toMatchObject({ block: null, isUsdOnly: true });
       expect(await get("/lastblocks")).toEqual({ "sums-ethereum": { startBlock: null, endBlock: null } });
     } finally {
       await api.stop();

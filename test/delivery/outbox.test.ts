@@ -100,12 +100,15 @@ describe("a transfer that was announced", () => {
     expect(await heard()).toEqual(["created 1", "created 2", "reorged 2"]);
   });
 
-  test("is taken back when a reindex drops it", async () => {
-    const { writer, heard, events } = await stream();
+  test("is corrected under its own id when a reindex maps it otherwise", async () => {
+    const { writer, events } = await stream();
     await writer.append(ACROSS, [first], ACROSS.to);
     await writer.reread(ACROSS, [{ ...first, n: 2 }], ACROSS.to);
-    expect(await heard()).toEqual(["created 1", "finalized 1", "reorged 1", "created 2", "finalized 2"]);
-    expect((await events())[2].data).toMatchObject({ cause: "reindex" });
+    const [, { data: before }, ...later] = await events();
+    const { id, bridge, chain } = before;
+    expect(later.map(({ type, data }) => [type, data])).toEqual([
+      ["transfer.corrected", { id, bridge, chain, before, after: { ...before, amount: "2" } }],
+    ]);
   });
 
   test("is not announced again by a write that is refused", async () => {

@@ -38,7 +38,7 @@ test("an event that the adapter cannot map is quarantined, and a reindex with a 
   expect(await ids(sql)).toEqual(expect.arrayContaining(before));
 });
 
-test("verify finds what a wrong adapter stored, and a reindex replaces only those rows", async () => {
+test("verify finds what a wrong adapter stored, and a reindex corrects those rows under their ids", async () => {
   const { sql, whole, services, servicesWith, read, truth, expectExact } = await ingestRig();
   const [{ block: wrong }] = truth();
   await read({ using: servicesWith(celerWith((m, { block }) => (block === wrong ? { ...m, amount: 1n } : m))) });
@@ -49,7 +49,7 @@ test("verify finds what a wrong adapter stored, and a reindex replaces only thos
   const before = await ids(sql);
   await read({ isRepair: true });
   await expectExact();
-  expect((await ids(sql)).filter((id) => !before.includes(id))).toHaveLength(count);
+  expect(await ids(sql)).toEqual(before);
   const verdict = await verifyStream(services, STREAM, EVERYWHERE);
   expect(verdict).toMatchObject({
     gaps: [],
@@ -77,6 +77,24 @@ test("an adapter may be a plain function, whose transfers get their blocks' time
   const transfers = truth().map((each) => ({ ...each, from: each.account, to: each.account }));
   const plain = readWith("ethereum", (from, to) => transfers.filter(({ block }) => block >= from && block <= to));
   await read({ using: servicesWith(defineBridge({ ...celer, watches: plain })) });
+  await expectExact();
+});
+
+test("a reindex drops what a plain function no longer returns, unless the silence may be its provider's", async () => {
+  const { servicesWith, read, truth, expectExact } = await ingestRig();
+  const real = truth().map((each) => ({ ...each, from: each.account, to: each.account }));
+  const wrong = [...real, real[0], { ...real[1], txHash: `0x${"ab".repeat(32)}` }];
+  const reindex = (found, isRepair = true) => {
+    const plain = readWith("ethereum", (from, to) =>
+      found(to - from).filter(({ block }) => block >= from && block <= to),
+    );
+    return read({ using: servicesWith(defineBridge({ ...celer, watches: plain })), isRepair });
+  };
+  await reindex(() => wrong, false);
+  await reindex(() => real);
+  await expectExact();
+  await reindex(() => []);
+  await reindex((width) => (width > 0 ? real.filter((_, i) => i % 2) : real));
   await expectExact();
 });
 

@@ -1,6 +1,7 @@
 import type { Window } from "../../model/time.js";
 import { recordset, type Sql } from "../database.js";
 import type { RowKey } from "../legs.js";
+import { WITHHELD } from "../rows.js";
 import { andIf, during, type Fragment } from "./fragments.js";
 import { transferColumns, type TransferPlace, type TransferRow } from "./transfers.js";
 
@@ -30,6 +31,7 @@ export const joinedLegs = (sql: Sql, rows: readonly RowKey[]) => sql<(TransferRo
 /**
  * For each covered range of these bridges, a window that lies inside it: from its first transfer to its last, and
  * out to the oldest and the newest block that the stream has seen. A range of seconds is its own window.
+ * A payout may be missing from the hours that have withheld rows.
  */
 function readWindows(sql: Sql, bridges: readonly string[]): Fragment {
   const edge = (pick: Fragment, dayFits: Fragment, rowFits: Fragment) => sql`(
@@ -41,6 +43,12 @@ function readWindows(sql: Sql, bridges: readonly string[]): Fragment {
   )`;
   return sql`
     select id as stream_id, bridge, chain,
+      case when not is_withholding then '{}' else (
+        select coalesce(range_agg(tstzrange(hour, hour + interval '1 hour')), '{}') from (
+          select distinct date_trunc('hour', ts) as hour from bridges.transfer_rows
+          where stream_id = s.id and status <> 'finalized' and status in ${sql.unsafe(WITHHELD)}
+        ) hours
+      ) end as withheld,
       case when unit = 'second' then to_timestamp(lower(blocks))
         when lower(blocks) = lower(covered) then least(oldest_time, first) else first end as since,
       case when unit = 'second' then to_timestamp(upper(blocks) - 1)
@@ -74,7 +82,7 @@ export function unpaidDeposits(sql: Sql, query: UnpaidQuery): Promise<TransferRo
   const isOverdue = sql`exists (
     select from windows w
     where (w.bridge, w.chain) = (s.bridge, l.far_chain) and since <= l.ts and until >= ${due}
-      and not unjoined && tstzrange(l.ts, ${due}, '[]')
+      and not (unjoined + withheld) && tstzrange(l.ts, ${due}, '[]')
   )`;
   // A fresh mark on the running hour is ignored: every block makes one, and the answer would flicker.
   return sql<TransferRow[]>`

@@ -62,6 +62,7 @@ export const findTokens = (sql: Sql, { streamIds, tokenIds, window, hasUnpriced,
   ) v
   join bridges.tokens t on t.id = v.token_id
   left join lateral (
-    select price, hour from bridges.prices where token_id = t.id and price is not null order by hour desc limit 1
+    select price, hour from bridges.prices
+    where token_id = t.id and revision = t.revision and price is not null order by hour desc limit 1
   ) latest on true
   order by usd desc, t.id desc`;
