@@ -77,6 +77,33 @@ export type DeliveryTime = Route & { bridge: string; delivered: number; medianSe
 /** A stream that is read from a protocol's API has times and no blocks. */
 export type Span = { fromBlock: number; toBlock: number } | { fromBlock: null; times: { from: string; to: string } };
 
+export interface Extent {
+  from: string | null;
+  to: string | null;
+  fromBlock: number | null;
+  toBlock: number | null;
+}
+
+export interface Withholding extends StreamKey, Extent {
+  id: number;
+  time: string;
+  by: string;
+  reason: string | null;
+  transfers: number;
+  usd: string;
+}
+
+export interface LogEntry {
+  time: string;
+  kind: "action" | "error";
+  what: string;
+  bridge: string | null;
+  chain: string;
+  detail: string | null;
+  by: string;
+  reason: string | null;
+}
+
 export interface Stream extends StreamKey {
   state: "following" | "catching-up" | "idle" | "paused" | "failing" | "stalled";
   head: number | null;
@@ -84,6 +111,7 @@ export interface Stream extends StreamKey {
   lagSeconds: number | null;
   coverage: Span[];
   gaps: Span[];
+  withheld: Extent[];
   transfers: number;
   lastError: { message: string; block: number | null; time: string } | null;
 }

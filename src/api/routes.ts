@@ -15,6 +15,10 @@ import { healthRoutes } from "./operations/health.js";
 import { metricsRoute } from "./operations/metrics.js";
 import type { Section } from "./reference/openapi.js";
 import { referenceRoutes } from "./reference/page.js";
+import { dryRunRoute } from "./repairs/dry-run.js";
+import { logRoute } from "./repairs/log.js";
+import { overrideRoutes } from "./repairs/overrides.js";
+import { withholdingRoutes } from "./repairs/withholdings.js";
 import { backfillProgressRoute } from "./v1/backfill-progress.js";
 import { depositRoutes, relayerRoutes } from "./v1/bitcoin.js";
 import { controlRoutes } from "./v1/control.js";
@@ -64,6 +68,11 @@ export const sections: readonly Section[] = [
     routes: [...bridgeRoutes, ...chainRoutes, ...seriesRoutes, dayStatsRoute, transactionsRoute, ...largeRoutes],
   },
   { name: "operator", description: "These need ADMIN_TOKEN, and are off without it.", routes: controlRoutes },
+  {
+    name: "repairs",
+    description: "For when numbers are wrong. These need ADMIN_TOKEN too.",
+    routes: [...withholdingRoutes, dryRunRoute, ...overrideRoutes, logRoute],
+  },
   {
     name: "health",
     description: "For probes and monitors.",

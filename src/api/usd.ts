@@ -1,12 +1,7 @@
 // The store counts USD in hundred-millionths.
+import { spellUsd } from "../model/value.js";
 
-/** As an exact decimal, without trailing zeros. */
-export function spellUsd(e8: bigint | string): string {
-  const text = String(e8);
-  if (text.startsWith("-")) return `-${spellUsd(text.slice(1))}`;
-  const digits = text.padStart(9, "0");
-  return `${digits.slice(0, -8)}.${digits.slice(-8)}`.replace(/\.?0*$/, "") || "0";
-}
+export { spellUsd };
 
 /** As the nearest double. */
 export const usdOf = (e8: bigint): number => Number(spellUsd(e8));

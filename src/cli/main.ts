@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { InputError } from "../model/fault.js";
 import { addInspectionCommands } from "./usage/inspection.js";
 import { addProcessCommands } from "./usage/processes.js";
+import { addRepairCommands } from "./usage/repair.js";
 import { addStreamCommands } from "./usage/streams.js";
 import { addWebhookCommands } from "./usage/webhooks.js";
 
@@ -13,6 +14,7 @@ const program = new Command("bridgeflow")
 addProcessCommands(program);
 addStreamCommands(program);
 addInspectionCommands(program);
+addRepairCommands(program);
 addWebhookCommands(program);
 
 // As in `bridgeflow list | head`.

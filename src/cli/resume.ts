@@ -1,5 +1,5 @@
-import { changePause } from "./pause.js";
+import { changePause, type Options } from "./pause.js";
 
-export default function resume(name: string, { chain }: { chain?: string }): Promise<void> {
-  return changePause(name, chain, undefined);
+export default function resume(name: string, options: Options): Promise<void> {
+  return changePause(name, options, false);
 }

@@ -2,6 +2,7 @@ import { findChain } from "../model/chains.js";
 import { unique } from "../model/collections.js";
 import { spellPositions, spellStream, subjectOf } from "../model/stream.js";
 import { DAY, isoOf, now, spellDuration } from "../model/time.js";
+import { spellExtent } from "../model/withholding.js";
 import { loadRegistry } from "../registry/registry.js";
 import { narrowed } from "../registry/selection.js";
 import { blindSpotOf } from "../sources/evm/explorer.js";
@@ -25,6 +26,7 @@ function notesOn({
   state,
   unit,
   pause,
+  withheld,
   gaps,
   quarantined,
   awaitingPricesSince,
@@ -33,6 +35,10 @@ function notesOn({
 }: StreamStatus & { blindSpot: string | null }): string[] {
   const notes = [];
   if (pause) notes.push(`paused by ${pause.by} at ${isoOf(pause.at)}${pause.reason ? `: ${pause.reason}` : ""}`);
+  for (const each of withheld) {
+    const why = each.reason ? `: ${each.reason}` : "";
+    notes.push(`withheld ${spellExtent(each)} by ${each.by}${why}. To put it back: bridgeflow release ${each.id}`);
+  }
   if (state === "stalled")
     notes.push(`no worker has moved it${polledAt ? ` since ${isoOf(polledAt)}` : ""}. Is one running?`);
   if (gaps.length > 0)

@@ -5,6 +5,7 @@ import type { Range } from "../model/ranges.js";
 import { spellPositions, spellStream } from "../model/stream.js";
 import { counted } from "../model/text.js";
 import { DAY, isoOf } from "../model/time.js";
+import { spellExtent } from "../model/withholding.js";
 import { loadRegistry } from "../registry/registry.js";
 import { narrowed } from "../registry/selection.js";
 import { streamStatuses } from "../store/status.js";
@@ -58,7 +59,7 @@ export default async function verify(
   const verdicts = [];
   for (const stream of statuses.filter(({ covered }) => covered.length > 0)) {
     const verdict = await verifyStream(services, stream, { samples, blocks: { from: fromBlock, to: toBlock } });
-    verdicts.push(verdict);
+    verdicts.push({ ...verdict, withheld: stream.withheld });
     if (json) continue;
     const problems = problemsOf(verdict);
     const checked = `${counted(verdict.daysChecked, "day")} of totals checked, ${counted(verdict.blocksSampled, stream.unit)} read again`;
@@ -66,6 +67,9 @@ export default async function verify(
       `${spellStream(stream)}: ${problems.length > 0 ? counted(problems.length, "problem") : "ok"} (${checked})`,
     );
     for (const problem of problems) console.log(`  ${problem}`);
+    for (const each of stream.withheld) {
+      console.log(`  withheld ${spellExtent(each)}, so checked but in no total: bridgeflow release ${each.id}`);
+    }
   }
   if (json) printJson(verdicts);
   else if (verdicts.length === 0) console.log("Nothing has been read there yet.");

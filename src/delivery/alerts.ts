@@ -15,6 +15,7 @@ import {
 } from "../store/incidents.js";
 import { streamStatuses } from "../store/status.js";
 import { lingers, troublesOf } from "./troubles.js";
+import { VolumeWatch } from "./volume-watch.js";
 import { webhookTroubles } from "./webhooks/troubles.js";
 
 const MOST_CHARACTERS = 2000;
@@ -27,6 +28,8 @@ const TITLES: Record<IncidentKind, string> = {
   "deep-reorg": "Deep reorg",
   prices: "Missing prices",
   webhook: "Disabled webhook",
+  volume: "Unusual volume",
+  "frozen-finality": "Frozen finality",
 };
 
 /** In a code span, outside text is neither Markdown nor a link. */
@@ -56,11 +59,23 @@ async function post(webhook: string, content: string): Promise<void> {
   if (status >= 300) throw new Error(`DISCORD_WEBHOOK answered HTTP ${status}`);
 }
 
-/** Opens and closes incidents to match the streams, and tells on-call of each once. */
-export async function raiseAlerts(sql: Sql, { DISCORD_WEBHOOK, ALERT_AFTER_SECONDS }: Settings): Promise<void> {
+/** Opens and closes incidents to match the streams, and tells on-call of each once. A kept `volumes` saves most of its work. */
+export async function raiseAlerts(
+  sql: Sql,
+  { DISCORD_WEBHOOK, ALERT_AFTER_SECONDS }: Settings,
+  volumes = new VolumeWatch(),
+): Promise<void> {
   const open = await unresolvedIncidents(sql);
   const statuses = await streamStatuses(sql);
-  const troubles = [...troublesOf(statuses, ALERT_AFTER_SECONDS), ...(await webhookTroubles(sql))];
+  const troubles = [
+    ...troublesOf(statuses, ALERT_AFTER_SECONDS),
+    ...(await webhookTroubles(sql)),
+    ...(await volumes.troubles(
+      sql,
+      statuses,
+      open.filter(({ kind }) => kind === "volume"),
+    )),
+  ];
   const present = new Set(troubles.map(({ kind, subject }) => `${kind} ${subject}`));
   const over = open.filter(
     (incident) => !present.has(`${incident.kind} ${incident.subject}`) && !lingers(incident, statuses),

@@ -2,11 +2,40 @@ import { groupBy } from "../model/collections.js";
 import { spellPosition, spellStream, subjectOf } from "../model/stream.js";
 import { counted } from "../model/text.js";
 import { HOUR, now, spellDuration } from "../model/time.js";
+import { rpcSetting } from "../runtime/settings.js";
 import type { Trouble } from "../store/incidents.js";
 import type { StreamStatus } from "../store/status.js";
 
 /** Bitcoin goes an hour without a block every few days. */
 const oldHeadOf = (chain: string) => (chain === "bitcoin" ? 3 * HOUR : HOUR);
+
+/** Rollups that may call a block final only once its proof has settled, which can take more than a day. */
+const SLOW_TO_FINALIZE = [
+  "abstract",
+  "cronos_zkevm",
+  "era",
+  "lens",
+  "linea",
+  "polygon_zkevm",
+  "scroll",
+  "sophon",
+  "taiko",
+  "zklink",
+];
+
+const frozenAfter = (chain: string) => (SLOW_TO_FINALIZE.includes(chain) ? 36 * HOUR : 3 * HOUR);
+
+/** Measured against the chain's newest block and not the clock, since a chain that has stopped is another trouble. */
+function frozenFinality(chain: string, streams: readonly StreamStatus[], headTime: number): Trouble[] {
+  const since = Math.max(...streams.map(({ finalizedAt }) => finalizedAt ?? now()));
+  const finalized = Math.max(...streams.map(({ finalized }) => finalized ?? -1));
+  const ahead = Math.max(...streams.map(({ head }) => head ?? 0)) - finalized;
+  if (headTime - since <= frozenAfter(chain) || ahead <= 0) return [];
+  const message =
+    `its finalized block has been ${finalized} for ${spellDuration(now() - since)}, and its head is ${counted(ahead, "block")} on. ` +
+    `Transfers stay confirming. If other nodes of the chain do finalize, replace the endpoint in ${rpcSetting(chain)}.`;
+  return [{ kind: "frozen-finality", subject: chain, message }];
+}
 
 function troublesOfStream(status: StreamStatus, patience: number): Trouble[] {
   const { state, lastError, failingSince, cursor, quarantined } = status;
@@ -41,7 +70,9 @@ export function troublesOf(statuses: readonly StreamStatus[], patience: number):
     statuses.filter(({ state, unit }) => state === "following" && unit === "block"),
     (status) => status.chain,
   )) {
-    const age = now() - Math.max(...streams.map(({ headTime }) => headTime ?? 0));
+    const headTime = Math.max(...streams.map(({ headTime }) => headTime ?? 0));
+    troubles.push(...frozenFinality(chain, streams, headTime));
+    const age = now() - headTime;
     const message = `its newest block is ${spellDuration(age)} old. The chain or its endpoints have stopped.`;
     if (age > oldHeadOf(chain)) troubles.push({ kind: "old-head", subject: chain, message });
   }
@@ -55,7 +86,15 @@ export function troublesOf(statuses: readonly StreamStatus[], patience: number):
 
 /** Whether an incident goes on although it would not be raised anew: a trouble ends by a recovery, and by nothing else. */
 export function lingers({ kind, subject }: Trouble, statuses: readonly StreamStatus[]): boolean {
-  if (kind === "prices" || kind === "quarantine" || kind === "old-head") return false;
+  if (kind === "prices" || kind === "quarantine" || kind === "old-head" || kind === "volume") return false;
+  if (kind === "frozen-finality") {
+    const followed = statuses.filter(
+      ({ chain, unit, isFollowed }) => chain === subject && unit === "block" && isFollowed,
+    );
+    return (
+      followed.length > 0 && followed.every(({ finalizedAt }) => now() - (finalizedAt ?? 0) > frozenAfter(subject))
+    );
+  }
   const states = ["failing", "stalled", "paused", ...(kind === "deep-reorg" ? ["catching-up"] : [])];
   return statuses.some(
     (status) => states.includes(status.state) && [spellStream(status), subjectOf(status)].includes(subject),

@@ -12,3 +12,6 @@ export function oneLine(text: string, maxLength = 300): string {
 
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+
+export const dollars = (usd: number | string, { cents = true } = {}): string =>
+  Number(usd).toLocaleString("en-US", { style: "currency", currency: "USD", maximumFractionDigits: cents ? 2 : 0 });

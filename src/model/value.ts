@@ -24,3 +24,11 @@ export function valueOf(amount: bigint, perUnit: number | undefined): bigint | u
 /** Whether a row's value was stated by its source. No price makes anything of a zero amount. */
 export const isUsdOnly = ({ amount, usdE8 }: { amount: string; usdE8: string | null }): boolean =>
   amount === "0" && usdE8 !== null && usdE8 !== "0";
+
+/** As an exact decimal, without trailing zeros. */
+export function spellUsd(e8: bigint | string): string {
+  const text = String(e8);
+  if (text.startsWith("-")) return `-${spellUsd(text.slice(1))}`;
+  const digits = text.padStart(9, "0");
+  return `${digits.slice(0, -8)}.${digits.slice(-8)}`.replace(/\.?0*$/, "") || "0";
+}

@@ -1,7 +1,16 @@
 import { recordset, type Sql } from "./database.js";
 import { announceStalls } from "./delivery/announce.js";
 
-export type IncidentKind = "failing" | "stalled" | "old-head" | "quarantine" | "deep-reorg" | "prices" | "webhook";
+export type IncidentKind =
+  | "failing"
+  | "stalled"
+  | "old-head"
+  | "quarantine"
+  | "deep-reorg"
+  | "prices"
+  | "webhook"
+  | "volume"
+  | "frozen-finality";
 
 export interface Trouble {
   kind: IncidentKind;

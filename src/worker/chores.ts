@@ -1,5 +1,6 @@
 import type { Client } from "@temporalio/client";
 import { raiseAlerts } from "../delivery/alerts.js";
+import { VolumeWatch } from "../delivery/volume-watch.js";
 import type { Dispatcher } from "../delivery/webhooks/dispatcher.js";
 import { joinJourneys } from "../ingest/joining.js";
 import { priceAwaited } from "../ingest/pricing.js";
@@ -33,7 +34,8 @@ export function startChores(services: Services, dispatcher: Dispatcher, client: 
 
   repeat("overrides", 1, () => reopenOverridden(services.bulkSql));
   repeat("journeys", 1, () => joinJourneys(services.bulkSql));
-  repeat("alerts", 5, () => raiseAlerts(services.sql, services.settings));
+  const volumes = new VolumeWatch();
+  repeat("alerts", 5, () => raiseAlerts(services.sql, services.settings, volumes));
   repeat("usage", 5, () => services.usage.flush());
 
   const control = new Control(client, services.sql);

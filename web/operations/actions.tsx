@@ -1,7 +1,11 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { adminToken, call } from "../api.js";
+import { Card, Empty } from "../parts/frames.js";
 import { useInstallation } from "../parts/names.js";
+
+/** Who acted, for the log. */
+export const BY = { by: "the console" };
 
 /** Runs one piece of work at a time, and keeps its error to show. */
 function useWork() {
@@ -88,6 +92,17 @@ export const Field = ({ label, children }: { label: string; children: ComponentC
     {children}
   </label>
 );
+
+/** What only the operator may see. It is given the token. */
+export function Locked({ title, children }: { title: string; children: (token: string) => ComponentChildren }) {
+  const token = adminToken.use();
+  if (token) return <>{children(token)}</>;
+  return (
+    <Card title={title}>
+      <Empty>Unlock with the admin token to see this.</Empty>
+    </Card>
+  );
+}
 
 async function unlock({ token = "" }: Values): Promise<void> {
   await call("v1/installation/admin", { token: /^[ -~]+$/.test(token) ? token : undefined }).catch((error: unknown) => {

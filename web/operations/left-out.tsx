@@ -1,5 +1,5 @@
 // What is missing from the totals, and why.
-import { useApi } from "../api.js";
+import { adminToken, useApi } from "../api.js";
 import { count } from "../format.js";
 import { Card, Loaded } from "../parts/frames.js";
 import { Ago, ChainLink, StreamCell, TokenSymbol } from "../parts/names.js";
@@ -75,6 +75,7 @@ export function Reorged() {
 }
 
 export function Unpriced() {
+  const isUnlocked = adminToken.use() !== undefined;
   const tokens = useApi<List<Token & BothWays & { priceKey: string }>>("v1/tokens?unpriced=true&limit=1000", {
     everySeconds: 60,
     whole: true,
@@ -111,6 +112,16 @@ export function Unpriced() {
                     <b>{count(row.unpriced)}</b> of {count(row.deposits + row.withdrawals)}
                   </>
                 ),
+              },
+              {
+                title: "Actions",
+                class: "untitled minor",
+                cell: ({ chain, address }) =>
+                  isUnlocked && (
+                    <a class="button" href={linkTo(["operations", "tokens"], { chain, token: address })}>
+                      Override
+                    </a>
+                  ),
               },
             ]}
           />

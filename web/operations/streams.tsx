@@ -11,7 +11,7 @@ import { Ago, StreamCell, TemporalLink, useInstallation } from "../parts/names.j
 import { type Column, Table } from "../parts/table.js";
 import { linkTo, linkWith, place, replace } from "../place.js";
 import type { List, Span, Stream, StreamKey } from "../shapes.js";
-import { Action } from "./actions.js";
+import { Action, BY } from "./actions.js";
 
 const STATES = ["failing", "stalled", "paused", "catching-up", "following", "idle"] as const;
 
@@ -57,18 +57,21 @@ function Controls({ stream: { bridge, chain, state } }: { stream: Stream }) {
   const key = { bridge, chain };
   const isPaused = state === "paused";
   const toggle = () =>
-    isPaused
-      ? change("POST", "v1/streams/resume", key)
-      : change("POST", "v1/streams/pause", { ...key, by: "the console" });
+    isPaused ? change("POST", "v1/streams/resume", key) : change("POST", "v1/streams/pause", { ...key, ...BY });
   return (
     <div class="actions">
       <Action subject={spellStream(key)} act={toggle}>
         {isPaused ? "Resume" : "Pause"}
       </Action>
       {adminToken.use() && (
-        <a class="button" href={linkTo(["operations", "backfills"], key)}>
-          Backfill
-        </a>
+        <>
+          <a class="button" href={linkTo(["operations", "backfills"], key)}>
+            Backfill
+          </a>
+          <a class="button" href={linkTo(["operations", "repairs"], key)}>
+            Repair
+          </a>
+        </>
       )}
       {state !== "idle" && <TemporalLink id={followId(key)} />}
     </div>
@@ -80,7 +83,15 @@ const COLUMNS: Column<Stream>[] = [
     title: "Stream",
     cell: ({ bridge, chain }) => <StreamCell bridge={bridge} chain={chain} />,
   },
-  { title: "State", cell: ({ state }) => <Badge state={state} /> },
+  {
+    title: "State",
+    cell: ({ state, withheld }) => (
+      <>
+        <Badge state={state} />
+        {withheld.length > 0 && <small class="out">{counted(withheld.length, "range")} withheld</small>}
+      </>
+    ),
+  },
   {
     title: "Lag",
     class: "figure",

@@ -1,6 +1,9 @@
 import { Unlock } from "../operations/actions.js";
 import { Backfills } from "../operations/backfills.js";
 import { Quarantine, Reorged, Unpriced } from "../operations/left-out.js";
+import { Log } from "../operations/log.js";
+import { Overrides } from "../operations/overrides.js";
+import { Repairs } from "../operations/repairs.js";
 import { Streams } from "../operations/streams.js";
 import { Webhooks } from "../operations/webhooks.js";
 import { inWords, Page, Tabs } from "../parts/frames.js";
@@ -11,6 +14,9 @@ import { NotFound } from "./activity.js";
 const SECTIONS = new Map([
   ["streams", <Streams />],
   ["backfills", <Backfills />],
+  ["repairs", <Repairs />],
+  ["tokens", <Overrides />],
+  ["log", <Log />],
   ["quarantine", <Quarantine />],
   ["unpriced", <Unpriced />],
   ["reorged", <Reorged />],

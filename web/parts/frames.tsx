@@ -66,9 +66,9 @@ export function Loaded<T>({
 
 const TONES: Partial<Record<string, string>> = Object.fromEntries(
   Object.entries({
-    good: ["following", "delivered", "finalized", "active", "live"],
-    busy: ["catching-up", "in-transit", "confirming", "pending", "reading", "pricing"],
-    warn: ["paused", "reorged", "refunded", "retrying"],
+    good: ["following", "delivered", "finalized", "active", "live", "repriced"],
+    busy: ["catching-up", "in-transit", "confirming", "pending", "reading", "pricing", "repricing"],
+    warn: ["paused", "reorged", "refunded", "retrying", "withheld"],
     bad: ["failing", "stalled", "overdue", "failed"],
   }).flatMap(([tone, states]) => states.map((state) => [state, tone])),
 );

@@ -85,3 +85,13 @@ export const StreamCell = ({ bridge, chain }: { bridge: string; chain: string })
     </small>
   </>
 );
+
+export const BridgeOptions = () => (
+  <>
+    {useInstallation()
+      .bridges.toSorted((a, b) => a.displayName.localeCompare(b.displayName))
+      .map(({ name, displayName }) => (
+        <option value={name}>{displayName}</option>
+      ))}
+  </>
+);

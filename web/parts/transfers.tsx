@@ -70,7 +70,7 @@ export const Transfers = ({ from, empty, first = 6 }: ListProps) => (
 
 /** Calls `onNews`, at most once a second, when the feed has a transfer for this filter. Says whether it is connected. */
 function useFeed(filter: Query, onNews: () => void): boolean {
-  const events = ["transfer.created", "transfer.reorged"];
+  const events = ["created", "reorged", "corrected", "withheld", "released"].map((what) => `transfer.${what}`);
   const path = withQuery("v1/feed", { ...filter, events: events.join() });
   const [isLive, setLive] = useState(false);
   useEffect(() => {

@@ -17,6 +17,7 @@ const STREAM_GAUGES: Record<string, [help: string, valueOf: (status: StreamStatu
   ],
   transfers: ["Stored transfers, without reorged ones.", (status) => status.transfers],
   unpriced_transfers: ["Transfers with no USD value.", (status) => status.unpriced],
+  withheld_ranges: ["Ranges that an operator has withheld.", (status) => status.withheld.length],
   quarantined_events: ["Events that the adapter could not map.", (status) => status.quarantined],
 };
 

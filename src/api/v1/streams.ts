@@ -7,6 +7,7 @@ import { type CoveredSpan, coveredSpans } from "../../store/reads/coverage.js";
 import type { StreamStatus } from "../../store/status.js";
 import { cursorField, pageOf } from "../cursor.js";
 import { route } from "../http/route.js";
+import { extent, shownExtent } from "../repairs/fields.js";
 import { statusesOf } from "../statuses.js";
 import { isoTime, limit, page, streamFilters, wanted } from "./common.js";
 
@@ -29,7 +30,9 @@ const stream = z.object({
     blocks.extend({
       times: times
         .nullable()
-        .describe("A window that is known to lie inside these blocks. In it, no volume means none."),
+        .describe(
+          "A window that is known to lie inside these blocks. In it, no volume means none, unless it is `withheld`.",
+        ),
     }),
   ),
   settled: z.array(blocks).describe("What was final when it was read."),
@@ -37,6 +40,7 @@ const stream = z.object({
   transfers: z.int(),
   unpriced: z.int(),
   quarantined: z.int().describe("Events that the adapter could not map. They are in no total."),
+  withheld: z.array(extent).describe("Ranges that an operator has taken out of every total, list and feed for now."),
   pausedAt: isoTime.nullable(),
   lastError: z.object({ kind: z.string(), message: z.string(), block: z.int().nullable(), time: isoTime }).nullable(),
 });
@@ -70,6 +74,7 @@ function describe(key: StreamKey, status: StreamStatus | undefined, spans: Cover
     transfers: status?.transfers ?? 0,
     unpriced: status?.unpriced ?? 0,
     quarantined: status?.quarantined ?? 0,
+    withheld: status?.withheld.map(shownExtent) ?? [],
     // Who paused it and why is for operators, and this route is public.
     pausedAt: pause ? isoOf(pause.at) : null,
     lastError: error ? { kind: error.kind, message: error.message, block: error.block, time: isoOf(error.at) } : null,

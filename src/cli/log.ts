@@ -1,0 +1,28 @@
+import { loadRegistry } from "../registry/registry.js";
+import { bridgesNamed } from "../registry/selection.js";
+import { type LogQuery, readLog } from "../store/reads/log.js";
+import { loadSettings, openDatabase } from "./context.js";
+import { printJson, table } from "./output.js";
+
+interface Options extends Pick<LogQuery, "kind" | "from" | "limit"> {
+  chain?: string;
+  json?: boolean;
+}
+
+export default async function log(names: string[], { chain, json, ...query }: Options): Promise<void> {
+  const settings = loadSettings();
+  const registry = await loadRegistry(settings);
+  const bridges = bridgesNamed(registry, names).map(({ name }) => name);
+  const entries = await readLog(await openDatabase(settings), {
+    ...query,
+    bridges: bridges.length > 0 ? bridges : undefined,
+    chains: chain === undefined ? undefined : [registry.chain(chain).key],
+  });
+  if (json) return printJson(entries.map((entry) => ({ ...entry, key: undefined })));
+  const rows = entries.map(({ time, kind, what, bridge, chain, by, detail, reason }) => [
+    ...[`${time.slice(0, 19)}Z`, kind === "error" ? `error: ${what}` : what],
+    ...[bridge, chain, by, detail, reason],
+  ]);
+  const titles = ["TIME", "WHAT", "BRIDGE", "CHAIN", "BY", "DETAIL", "REASON"];
+  console.log(rows.length > 0 ? table(titles, rows) : "The log has nothing on that.");
+}
