@@ -12,6 +12,8 @@ import type { StreamStatus } from "../store/status.js";
 const GRACE = 10 * MINUTE;
 /** A stream that was found calm is looked at again in its next hour, or after this long. */
 const CALM_FOR = 15 * MINUTE;
+/** So few that judging them holds up no follower in the same process. */
+const STREAMS_AT_ONCE = 50;
 
 /** The newest hour that can be judged, if the stream's figures are whole. */
 function hourToJudge({ state, lagSeconds, awaitingPricesSince }: StreamStatus): number | undefined {
@@ -30,7 +32,7 @@ function messageOf({ bridge, chain }: StreamStatus, swing: Swing, { from }: Wind
     : `dropped to ${figures}. Next: bridgeflow verify ${stream}`;
 }
 
-/** Finds the streams whose volume is far outside their own history. Between hours it costs no query. */
+/** Finds the streams whose volume is far outside their own history. */
 export class VolumeWatch {
   /** By stream. Only calm is remembered, so no worker can reopen what another has closed. */
   readonly #calm = new Map<number, { hour: number; until: number }>();
@@ -46,12 +48,15 @@ export class VolumeWatch {
         continue;
       }
       const due = streams.filter((status) => asItWas(status) ?? !this.#isCalm(status, hour));
-      for (const [status, swing] of await swingsOf(sql, due, hour)) {
-        const trouble = swing && (await confirmed(sql, status, swing, hour));
-        if (trouble === "unknown") troubles.push(asItWas(status));
-        else troubles.push(trouble);
-        if (!trouble || trouble === "unknown") this.#calm.set(status.id, { hour, until: now() + CALM_FOR });
-        else this.#calm.delete(status.id);
+      for await (const [status, swing] of swingsOf(sql, due, hour)) {
+        const mayBeHidden = asItWas(status) !== undefined && status.withheld.length > 0;
+        const verdict = swing || mayBeHidden ? await confirmed(sql, status, swing, hour) : "calm";
+        if (verdict === "unknown") troubles.push(asItWas(status));
+        if (typeof verdict === "string") this.#calm.set(status.id, { hour, until: now() + CALM_FOR });
+        else {
+          troubles.push(verdict);
+          this.#calm.delete(status.id);
+        }
       }
     }
     return troubles.filter((trouble) => trouble !== undefined);
@@ -63,33 +68,31 @@ export class VolumeWatch {
   }
 }
 
-async function swingsOf(sql: Sql, streams: readonly StreamStatus[], hour: number) {
-  if (streams.length === 0) return [];
+async function* swingsOf(sql: Sql, streams: readonly StreamStatus[], hour: number) {
   const from = hour - (HOURS_JUDGED - 1) * HOUR;
-  const ids = streams.map(({ id }) => id);
-  const sums = groupBy(await hourlySums(sql, ids, { from, to: hour + HOUR }), ({ streamId }) => streamId);
-  return streams.map((status) => {
-    const hours = Array.from({ length: HOURS_JUDGED }, () => ({ usd: 0, transfers: 0 }));
-    for (const sum of sums.get(status.id) ?? []) hours[(sum.hour - from) / HOUR] = sum;
-    return [status, swingOf(hours)] as const;
-  });
+  for (let i = 0; i < streams.length; i += STREAMS_AT_ONCE) {
+    const some = streams.slice(i, i + STREAMS_AT_ONCE);
+    const ids = some.map(({ id }) => id);
+    const sums = groupBy(await hourlySums(sql, ids, { from, to: hour + HOUR }), ({ streamId }) => streamId);
+    for (const status of some) {
+      const hours = Array.from({ length: HOURS_JUDGED }, () => ({ usd: 0, transfers: 0 }));
+      for (const sum of sums.get(status.id) ?? []) hours[(sum.hour - from) / HOUR] = sum;
+      yield [status, swingOf(hours)] as const;
+    }
+  }
 }
 
-/** Holds a swing against the rows. What is partly unread or withheld is unknown. */
+/** Holds what the totals say against the rows. What is partly unread or withheld is unknown. */
 async function confirmed(
   sql: Sql,
   status: StreamStatus,
-  swing: Swing,
+  swing: Swing | undefined,
   hour: number,
-): Promise<Trouble | "unknown" | undefined> {
-  const window = { from: hour - (swing.hours - 1) * HOUR, to: hour + HOUR };
-  const { isCovered, hasWithheld, largest, token } = await closeLook(
-    sql,
-    status.id,
-    window,
-    status.covered.at(-1)?.from ?? 0,
-  );
+): Promise<Trouble | "calm" | "unknown"> {
+  const window = { from: hour - ((swing?.hours ?? 1) - 1) * HOUR, to: hour + HOUR };
+  const coveredFrom = status.covered.at(-1)?.from ?? 0;
+  const { isCovered, hasWithheld, largest, token } = await closeLook(sql, status.id, window, coveredFrom);
   if (!isCovered || hasWithheld) return "unknown";
-  if (isOneWhale(swing, largest)) return undefined;
+  if (!swing || isOneWhale(swing, largest)) return "calm";
   return { kind: "volume", subject: spellStream(status), message: messageOf(status, swing, window, token) };
 }

@@ -14,6 +14,7 @@ import type { Services } from "./services.js";
 
 /** Long enough for the cache, which still answers while the service is down. */
 const CACHE_WAIT_MS = 200;
+const MOST_TRIES = 5;
 
 async function needsOf({ tokens }: Services, chain: string, hours: Map<string, Set<number>>) {
   const all = await tokens.of(chain, hours.keys());
@@ -26,11 +27,11 @@ async function needsOf({ tokens }: Services, chain: string, hours: Map<string, S
 
 /** Prices and stores, and does both again if a token turns out to have been overridden. */
 export async function withFreshTokens<T>(services: Services, work: () => Promise<T>): Promise<T> {
-  for (;;) {
+  for (let tries = 1; ; tries++) {
     try {
       return await work();
     } catch (error) {
-      if (!(error instanceof StaleToken)) throw error;
+      if (!(error instanceof StaleToken) || tries === MOST_TRIES) throw error;
       await services.tokens.refresh();
     }
   }

@@ -2,6 +2,7 @@ import { InputError, NotFound } from "../model/fault.js";
 import { MOST_DECIMALS, type Override, priceKeyFrom, spellOverride } from "../model/override.js";
 import { oneLine } from "../model/text.js";
 import { hourOf, now } from "../model/time.js";
+import { MESSAGE, NO_TOKEN } from "../model/transfer.js";
 import type { Actor } from "../store/actions.js";
 import type { Database } from "../store/database.js";
 import { activeDays, listOverrides, type Overridden, saveOverride } from "../store/overrides.js";
@@ -17,7 +18,9 @@ export interface TokenName {
 
 async function tokenNamed(sql: Database, { chain, token }: TokenName): Promise<TokenRow> {
   const typed = token.trim();
-  const named = (await tokensNamed(sql, [typed])).filter((each) => each.chain === chain);
+  const named = (await tokensNamed(sql, [typed])).filter(
+    (each) => each.chain === chain && each.address !== MESSAGE && each.address !== NO_TOKEN,
+  );
   // Anyone can give a token another's address as its symbol.
   const exact = named.filter(({ address }) => [typed, typed.toLowerCase()].includes(address));
   const [first, ...others] = exact.length > 0 ? exact : named;

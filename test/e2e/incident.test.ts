@@ -14,11 +14,11 @@ import { expectTruth } from "../support/truth.js";
 const ADMIN_TOKEN = "the-incident-test's-token";
 const STREAM = ["acme", "--chain", "ethereum"];
 
-/** Reads the generated Celer's contract under another name. From block `wrongFrom`, its amounts are 1,000 times too high. */
+/** Reads the generated Celer's contract under another name. From block `wrongFrom`, its amounts are 10,000 times too high. */
 const adapter = (wrongFrom: number) => `
   import { at, defineBridge, deposit, withdrawal } from "bridgeflow/kit";
   const moved = ({ args, block }) => ({
-    from: args.sender, to: args.receiver, token: args.token, amount: args.amount * (block >= ${wrongFrom} ? 1000n : 1n),
+    from: args.sender, to: args.receiver, token: args.token, amount: args.amount * (block >= ${wrongFrom} ? 10_000n : 1n),
   });
   const common = "bytes32 id, address sender, address receiver, address token, uint256 amount, uint64 chainId";
   export default defineBridge({
@@ -30,6 +30,20 @@ const adapter = (wrongFrom: number) => `
     ),
   });`;
 
+/** Traffic follows the real clock, and has heavy tails. This finds a seed whose last hours, read rightly, are unremarkable. */
+function ordinaryWorld(end: number, clock: () => number) {
+  for (let seed = 1; ; seed++) {
+    const world = generateWorld({ seed, journeysPerDay: 3000, clock });
+    const isOrdinary = (hour: number) => {
+      const blocks = [hour, hour + HOUR].map((time) => world.ethereum.blockAt(time));
+      const values = world.ethereum.truth(...blocks).flatMap(({ bridge, usd }) => (bridge === "celer" && usd) || []);
+      const usd = values.reduce((sum, value) => sum + value, 0);
+      return values.length >= 5 && usd > 15_000 && usd < 150_000;
+    };
+    if ([1, 2].every((back) => isOrdinary(hourOf(end) - back * HOUR))) return world;
+  }
+}
+
 test(
   "a wrong adapter raises the alert, and on-call pauses, withholds, tries the fix and reindexes to exact totals",
   () =>
@@ -37,7 +51,7 @@ test(
       const end = now();
       const badHour = hourOf(end) - 2 * HOUR;
       const clock = { time: badHour - HOUR };
-      const world = generateWorld({ seed: 5, journeysPerDay: 3000, clock: () => clock.time });
+      const world = ordinaryWorld(end, () => clock.time);
       const chain = world.ethereum;
       const [first, wrongFrom, newsFrom] = [
         chain.blockAt(end - 4.5 * DAY),
@@ -152,13 +166,16 @@ test(
       await soon(() => expectTruth(sql, truth(), chain.finalized));
       const corrected = events().filter(({ type }) => type === "transfer.corrected");
       expect(corrected.map(({ data }) => BigInt(data.before.amount) / BigInt(data.after.amount))).toEqual(
-        wrong.map(() => 1000n),
+        wrong.map(() => 10_000n),
       );
       await alerted(/Recovered.*unusual volume.*acme on ethereum/);
 
       // A token's override reaches the running worker, and is taken back exactly.
       const { token } = wrong.find(({ usd }) => usd);
-      await product.run("token", "override", "ethereum", token, "--block", "--reason", "a drill");
+      await page.evaluate(`location.hash = "/operations/tokens?chain=ethereum&token=${token}"`);
+      await page.getByLabel("Blocklisted").selectOption("Yes");
+      await page.getByLabel("Reason").fill("a drill");
+      await page.keyboard.press("Enter");
       await expectServed(truth().map((each) => (each.token === token ? { ...each, usd: undefined } : each)));
       await product.run("token", "reset", "ethereum", token);
       await soon(() => expectTruth(sql, truth(), chain.finalized));
@@ -171,7 +188,7 @@ test(
         ["release", "ann", null],
         ["release", "the console", "mended"],
         ["resume", "ann", null],
-        ["override", "ann", "a drill"],
+        ["override", "the console", "a drill"],
         ["override", "ann", null],
       ]);
       await page.getByRole("link", { name: "Log", exact: true }).click();

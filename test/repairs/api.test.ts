@@ -2,6 +2,7 @@ import { expect, test } from "@jest/globals";
 import { joinBatch } from "../../src/ingest/joining.js";
 import { DAY, HOUR, isoOf } from "../../src/model/time.js";
 import { setPause } from "../../src/store/control.js";
+import { addNotice } from "../../src/store/notices.js";
 import { closeDay, daysIn } from "../../src/store/rollups.js";
 import { ERRORS_KEPT, reportFailure } from "../../src/store/streams.js";
 import { clock, install, TODAY } from "../api/installation.js";
@@ -107,6 +108,18 @@ test("a deposit whose payout is withheld is not called overdue", async () => {
   const api = await installed([...AROUND, ...paid(2, TIME)].sort((a, b) => a.time - b.time));
   await api.admin("POST", "/v1/withholdings", { bridge: "ferry", chain: "avax", from: TIME, to: TIME + HOUR });
   expect((await api.get(`/v1/journeys/${hash(2)}`)).data).toMatchObject([{ state: "unknown" }]);
+});
+
+test("a notice whose transfer is withheld says so, and shows no amount", async () => {
+  const api = await installed(AROUND);
+  const expected = [{ bridge: "ferry", isDeposit: true, amount: "5" }];
+  await addNotice(api.sql, "ethereum", { txHash: hash(1), expected, mayChange: false }, { seconds: 600, most: 5 });
+  await api.admin("POST", "/v1/withholdings", { bridge: "ferry", chain: "ethereum", fromBlock: 0 });
+  expect(await api.get(`/v1/notices/ethereum/${hash(1)}`)).toMatchObject({
+    status: "withheld",
+    expected: [],
+    transfers: [],
+  });
 });
 
 test("an override shows in the tokens at once, and a wrong request names its cause", async () => {

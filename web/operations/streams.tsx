@@ -11,6 +11,7 @@ import { Ago, StreamCell, TemporalLink, useInstallation } from "../parts/names.j
 import { type Column, Table } from "../parts/table.js";
 import { linkTo, linkWith, place, replace } from "../place.js";
 import type { List, Span, Stream, StreamKey } from "../shapes.js";
+import { Shared } from "../shared.js";
 import { Action, BY } from "./actions.js";
 
 const STATES = ["failing", "stalled", "paused", "catching-up", "following", "idle"] as const;
@@ -53,11 +54,31 @@ function Coverage({ stream: { coverage, gaps, head } }: { stream: Stream }) {
   );
 }
 
+/** For the next pause. It is not asked for, so that stopping a stream takes one click. */
+const reason = new Shared("");
+
+function Reason() {
+  const text = reason.use();
+  if (!adminToken.use()) return null;
+  return (
+    <input
+      aria-label="Reason"
+      placeholder="Reason for pausing"
+      maxLength={500}
+      value={text}
+      onInput={({ currentTarget }) => reason.set(currentTarget.value)}
+    />
+  );
+}
+
 function Controls({ stream: { bridge, chain, state } }: { stream: Stream }) {
   const key = { bridge, chain };
   const isPaused = state === "paused";
-  const toggle = () =>
-    isPaused ? change("POST", "v1/streams/resume", key) : change("POST", "v1/streams/pause", { ...key, ...BY });
+  async function toggle() {
+    if (isPaused) await change("POST", "v1/streams/resume", key);
+    else await change("POST", "v1/streams/pause", { ...key, ...BY, reason: reason.value });
+    reason.set("");
+  }
   return (
     <div class="actions">
       <Action subject={spellStream(key)} act={toggle}>
@@ -148,6 +169,7 @@ export function Streams({ scope = {}, first = 50 }: { scope?: Partial<StreamKey>
   const filters = (
     <div class="actions">
       {streams.value && <Tabs label="State" tabs={tabs} />}
+      <Reason />
       <input
         type="search"
         aria-label="Filter the streams"

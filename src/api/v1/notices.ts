@@ -17,6 +17,7 @@ import {
   pendingNotices,
   reviseNotice,
 } from "../../store/notices.js";
+import { isWithheld } from "../../store/reads/transfers.js";
 import type { Context } from "../context.js";
 import { hash32 } from "../fields.js";
 import { HttpError } from "../http/errors.js";
@@ -36,8 +37,10 @@ const notice = z.object({
   chain: z.string(),
   txHash: z.string(),
   status: z
-    .enum(["announced", "pending", "rejected", "expired", "confirming", "finalized", "reorged"])
-    .describe("`announced`: not yet seen to involve a bridge. The last three are those of its real transfers."),
+    .enum(["announced", "pending", "rejected", "expired", "withheld", "confirming", "finalized", "reorged"])
+    .describe(
+      "`announced`: not yet seen to involve a bridge. `withheld`: mined, and held back by an operator. The last three are those of its real transfers.",
+    ),
   reason: z.string().nullable().describe("Why it was rejected."),
   announcedAt: isoTime.nullable(),
   expiresAt: isoTime.nullable().describe("Null once it has real transfers."),
@@ -102,7 +105,9 @@ async function lookUp(context: Context, key: NoticeKey, { mayAskChain = false } 
     await atMost(CHECK_MS, check);
   }
   const kept = await findNotice(sql, key);
-  return (kept ?? rows[0]) && noticeOf(key, kept, rows);
+  const shown = (kept ?? rows[0]) && noticeOf(key, kept, rows);
+  if (!shown || rows.length > 0 || !(await isWithheld(sql, key.chain, key.txHash))) return shown;
+  return { ...shown, status: "withheld" as const, reason: null, expiresAt: null, expected: [] };
 }
 
 function announcedIn({ key, family }: Chain, { txHash, rawTx }: { txHash?: string; rawTx?: string }): string {

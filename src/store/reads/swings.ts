@@ -1,5 +1,5 @@
 // What the volume alert reads.
-import { HOUR, type Window } from "../../model/time.js";
+import { DAY, type Window } from "../../model/time.js";
 import type { Sql } from "../database.js";
 import { WITHHELD } from "../rows.js";
 import { during } from "./fragments.js";
@@ -34,7 +34,7 @@ export async function closeLook(sql: Sql, streamId: number, window: Window, cove
     sql`from bridges.transfer_rows where stream_id = ${streamId} and ${during(sql, "ts", times)}`;
   const [look] = await sql<[CloseLook]>`
     select
-      exists (select ${rows({ from: window.from - 7 * 24 * HOUR, to: window.from })} and position >= ${coveredFrom}) as is_covered,
+      exists (select ${rows({ from: window.from - 7 * DAY, to: window.from })} and position >= ${coveredFrom}) as is_covered,
       exists (select ${rows(window)} and status in ${sql.unsafe(WITHHELD)}) as has_withheld,
       (select coalesce(max(usd_e8), 0) / 1e8::float8 ${rows(window)} and status <> 'reorged') as largest,
       (

@@ -2,6 +2,7 @@ import { HOUR, hourOf, type Window } from "../../model/time.js";
 import { LARGE_USD, type Status } from "../../model/transfer.js";
 import { E8 } from "../../model/value.js";
 import type { Sql } from "../database.js";
+import { WITHHELD } from "../rows.js";
 import { andIf, during, type Fragment, isNamed, unweighed } from "./fragments.js";
 
 /** The statuses that are in totals, and in lists unless others are asked for. */
@@ -104,4 +105,11 @@ export async function countLarge(sql: Sql, streamIds: readonly number[], { from,
     from bridges.hourly_volumes
     where stream_id = any(${streamIds}::int[]) and ${during(sql, "period", { from: start, to: end })}`;
   return count;
+}
+
+export async function isWithheld(sql: Sql, chain: string, txHash: string): Promise<boolean> {
+  const { length } = await sql`
+    select from (select * from bridges.transfer_rows where ${isNamed(sql, "tx_hash", txHash)} offset 0) r
+    join bridges.streams s on s.id = r.stream_id where chain = ${chain} and status in ${sql.unsafe(WITHHELD)} limit 1`;
+  return length > 0;
 }
