@@ -52,6 +52,10 @@ create table bridges.told (
 );
 create index on bridges.told (stream_id, ts);
 
+-- Leads to a transfer's last event. Without `id`, PostgreSQL may walk back through the whole outbox for it.
+drop index bridges.outbox_transfer_id_idx;
+create index on bridges.outbox (transfer_id, id);
+
 -- `price_key` and `decimals` are those in force.
 alter table bridges.tokens
   -- Any of priceKey, decimals and isBlocked.

@@ -56,10 +56,11 @@ export async function releaseRows(sql: Sql, stream: Stream, times: Range): Promi
   const news = touched.flatMap(({ news }) => news ?? []);
   await announcePriced(sql, stream, touched);
   if (news.length > 0) {
-    const isUntold = sql`not exists (select from bridges.told where transfer_id = r.id)`;
+    // Not a join: `told` is empty most of the time, so its statistics would make that a loop over it for each row.
+    const isUntold = sql`(select true from bridges.told where transfer_id = r.id) is null`;
     await announceFirst(
       sql,
-      sql`${inTimes(sql, stream.id, times)} and r.id in (select unnest(${news}::int8[])) and ${isUntold}`,
+      sql`${inTimes(sql, stream.id, times)} and r.id = any(${news}::int8[]) and ${isUntold}`,
     );
     await announceChanges(sql, stream, times);
   }

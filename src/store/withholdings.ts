@@ -52,8 +52,10 @@ async function timesOf(sql: Sql, streamId: number, extent: Extent): Promise<Rang
 const positionsOf = (sql: Sql, { fromBlock, toBlock }: Extent) =>
   sql`int8range(${fromBlock}::int8, ${toBlock}::int8, '[]')`;
 
-/** Years of rows take longer than a reader's connection allows. */
-const takeTime = (sql: Sql) => sql`set local statement_timeout = 0`;
+/** Years of rows take longer than a reader's connection allows, and fill tables that were planned for as empty. */
+const takeTime = (sql: Sql) => sql`
+  select set_config('statement_timeout', '0', true), set_config('plan_cache_mode', 'force_custom_plan', true),
+    set_config('enable_seqscan', 'off', true)`;
 
 /** In a transaction. A range that is withheld just so already stays as it is. Returns the hours that changed. */
 export async function addWithholding(
