@@ -51,10 +51,9 @@ export async function dryRun(
     reports.push(report);
     if (!json) console.log(`${linesOf(report).join("\n")}\n`);
   }
+  const hasFailed = reports.some(({ error }) => error);
+  const next = "To apply it, restart the workers with this adapter, and run this without --dry-run.";
   if (json) printJson(reports);
-  else
-    console.log(
-      "Nothing was stored. To apply it, restart the workers with this adapter, and run this without --dry-run.",
-    );
-  return reports.some(({ error }) => error) ? 1 : 0;
+  else console.log(`Nothing was stored. ${hasFailed ? "Not all of the range was tried." : next}`);
+  return hasFailed ? 1 : 0;
 }

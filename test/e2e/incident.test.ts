@@ -49,7 +49,7 @@ test(
   () =>
     withProduct("The incident", async (product, defer) => {
       const end = now();
-      const badHour = hourOf(end) - 2 * HOUR;
+      const badHour = hourOf(end) - 3 * HOUR;
       const clock = { time: badHour - HOUR };
       const world = ordinaryWorld(end, () => clock.time);
       const chain = world.ethereum;

@@ -61,8 +61,9 @@ const STREAM = { bridge: "celer", chain: "ethereum" };
 /** A followed stream whose blocks are seconds, with 12 transfers of $1,000 an hour for five days, and then `last`. */
 async function streamEndingIn(last: number[], { hole = 0 } = {}) {
   const { sql } = await freshDatabase();
-  const head = hourOf(now() - 15 * 60) + 15 * 60;
-  const hour = hourOf(head) - HOUR;
+  // An even second, so that a tick of the clock cannot change which hour is judged.
+  const head = 2 * Math.floor(now() / 2);
+  const hour = hourOf(head - 10 * 60) - HOUR;
   const [{ id: tokenId }] = await ensureTokens(sql, "ethereum", [{ address: "0xaa", priceKey: "aa" }]);
   const usual = Array.from({ length: 5 * 24 * 12 }, (_, i) => [hour - 5 * DAY + 300 * i, 1000]);
   const rows = [...usual, ...last.map((usd, i) => [hour + 1800 + i, usd])].map(([time, usd]) => ({
