@@ -18,11 +18,11 @@ export default async function log(names: string[], { chain, json, ...query }: Op
     bridges: bridges.length > 0 ? bridges : undefined,
     chains: chain === undefined ? undefined : [registry.chain(chain).key],
   });
-  if (json) return printJson(entries.map((entry) => ({ ...entry, key: undefined })));
   const rows = entries.map(({ time, kind, what, bridge, chain, by, detail, reason }) => [
     ...[`${time.slice(0, 19)}Z`, kind === "error" ? `error: ${what}` : what],
     ...[bridge, chain, by, detail, reason],
   ]);
   const titles = ["TIME", "WHAT", "BRIDGE", "CHAIN", "BY", "DETAIL", "REASON"];
-  console.log(rows.length > 0 ? table(titles, rows) : "The log has nothing on that.");
+  if (json) printJson(entries.map((entry) => ({ ...entry, key: undefined })));
+  else console.log(rows.length > 0 ? table(titles, rows) : "The log has nothing on that.");
 }

@@ -50,12 +50,12 @@ export async function reset(chain: string, token: string, options: Options): Pro
 
 export async function list({ json }: Options): Promise<void> {
   const tokens = await listOverrides(await openDatabase(loadSettings()));
-  if (json) return printJson(tokens);
   const rows = tokens.map(({ chain, address, symbol, override, isRepricing }) => [
     ...[chain, oneLine(address), symbol],
     ...[spellOverride(override) || "taken back", isRepricing ? "repricing" : "repriced"],
   ]);
-  console.log(
+  if (json) printJson(tokens);
+  else console.log(
     rows.length > 0 ? table(["CHAIN", "TOKEN", "SYMBOL", "OVERRIDE", "HISTORY"], rows) : "No token is overridden.",
   );
 }

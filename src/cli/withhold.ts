@@ -28,7 +28,10 @@ export async function withhold(bridge: string, options: Options): Promise<void> 
     by: actor(),
     reason: options.reason,
   });
-  if (options.json) return printJson(held);
+  if (options.json) {
+printJson(held);
+return;
+}
   for (const each of held) console.log(`Withheld ${lineOf(each)}.`);
   console.log(`To put it back: bridgeflow release ${held.map(({ id }) => id).join(" ")}`);
 }
@@ -36,7 +39,10 @@ export async function withhold(bridge: string, options: Options): Promise<void> 
 export async function release(ids: number[], options: Options): Promise<void> {
   const sql = await openDatabase(loadSettings());
   const released = await releaseAll(sql, ids, { by: actor(), reason: options.reason });
-  if (options.json) return printJson(released);
+  if (options.json) {
+printJson(released);
+return;
+}
   for (const each of released) console.log(`Released ${lineOf(each)}.`);
   const others = (await listWithholdings(sql)).filter((other) =>
     released.some(({ streamId }) => streamId === other.streamId),
@@ -52,11 +58,11 @@ export async function withheld(names: string[], { chain, json }: Options): Promi
     names,
     chain,
   );
-  if (json) return printJson(all);
   const rows = all.map((each) => [
     ...[each.id, each.bridge, each.chain, spellExtent(each), each.transfers, each.unpriced, dollars(each.usd)],
     ...[isoOf(each.at), each.by, each.reason],
   ]);
   const titles = ["ID", "BRIDGE", "CHAIN", "RANGE", "TRANSFERS", "UNPRICED", "USD", "SINCE", "BY", "REASON"];
-  console.log(all.length > 0 ? table(titles, rows) : "Nothing is withheld.");
+  if (json) printJson(all);
+  else console.log(all.length > 0 ? table(titles, rows) : "Nothing is withheld.");
 }

@@ -5,7 +5,7 @@ import { hourOf, now } from "../model/time.js";
 import { MESSAGE, NO_TOKEN } from "../model/transfer.js";
 import type { Actor } from "../store/actions.js";
 import type { Database } from "../store/database.js";
-import { activeDays, listOverrides, type Overridden, saveOverride } from "../store/overrides.js";
+import { activeDays, listOverrides, type Overridden, reopenOverridden, saveOverride } from "../store/overrides.js";
 import { type TokenRow, tokensNamed } from "../store/reads/tokens.js";
 import type { Coins } from "./coins.js";
 import { priceKeyOf, quoteHour } from "./valuation.js";
@@ -44,6 +44,7 @@ async function checkPriced(sql: Database, coins: Coins, token: TokenRow, priceKe
 
 async function save(sql: Database, token: TokenRow, changes: Override | null, by: Actor): Promise<Overridden> {
   await saveOverride(sql, token, changes, priceKeyOf(token.chain, token.address), by);
+  await reopenOverridden(sql);
   return (await listOverrides(sql, token.id))[0] as Overridden;
 }
 

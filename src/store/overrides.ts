@@ -4,6 +4,7 @@ import type { Database, Sql } from "./database.js";
 import type { TokenRow } from "./reads/tokens.js";
 import { WITHHELD } from "./rows.js";
 import { lockStream } from "./streams.js";
+import { bumpVersion } from "./totals.js";
 
 export interface Overridden extends TokenRow {
   /** The one in force, like `decimals`. */
@@ -63,7 +64,7 @@ export async function saveOverride(
 
 /**
  * Marks every hour of the newly overridden tokens as awaiting its price. Each stream's lock is taken, rows or none,
- * to wait for a write that was priced before the override. After a crash it starts over.
+ * to wait for a write that was priced before the override. After a crash a worker starts it over.
  */
 export async function reopenOverridden(database: Database): Promise<void> {
   const tokens = await database<{ id: number; chain: string; revision: number }[]>`
@@ -82,6 +83,8 @@ export async function reopenOverridden(database: Database): Promise<void> {
           ) hours
           on conflict (stream_id, token_id, hour) do update
             set unanswered_since = coalesce(a.unanswered_since, now()), is_correction = true`;
+        // The API's kept answers hold the token's decimals and price key.
+        await bumpVersion(sql, stream.id);
       });
     }
     await database`update bridges.tokens set reopened = greatest(reopened, ${revision}) where id = ${id}`;

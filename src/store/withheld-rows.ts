@@ -58,10 +58,7 @@ export async function releaseRows(sql: Sql, stream: Stream, times: Range): Promi
   if (news.length > 0) {
     // Not a join: `told` is empty most of the time, so its statistics would make that a loop over it for each row.
     const isUntold = sql`(select true from bridges.told where transfer_id = r.id) is null`;
-    await announceFirst(
-      sql,
-      sql`${inTimes(sql, stream.id, times)} and r.id = any(${news}::int8[]) and ${isUntold}`,
-    );
+    await announceFirst(sql, sql`${inTimes(sql, stream.id, times)} and r.id = any(${news}::int8[]) and ${isUntold}`);
     await announceChanges(sql, stream, times);
   }
   return touched.map(({ hour }) => hour);

@@ -89,7 +89,7 @@ test(
 
       deploy(wrongFrom);
       await product.run("migrate");
-      let worker = product.start("worker");
+      const worker = product.start("worker");
       const [url] = await Promise.all([
         product.start("serve").printed(/(http:\/\/127\S+?:\d+)/),
         product.run("webhooks", "create", endpoint.url),
@@ -148,7 +148,7 @@ test(
       expect(await json("withheld")).toMatchObject([{}, held]);
 
       await worker.stop();
-      worker = product.start("worker");
+      product.start("worker");
       await product.run("backfill", ...STREAM, "--from", isoOf(badHour), "--reindex");
       const [, mended] = await json("withheld", "acme");
       expect(Number(mended.usd)).toBeCloseTo(

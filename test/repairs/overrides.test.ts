@@ -8,9 +8,10 @@ import { overrideToken, resetToken } from "../../src/prices/overrides.js";
 import { streamsAwaitingPrices } from "../../src/store/awaited-prices.js";
 import { setFollowFrom } from "../../src/store/control.js";
 import { eventsBetween, sequence } from "../../src/store/delivery/outbox.js";
-import { listOverrides, reopenOverridden } from "../../src/store/overrides.js";
+import { listOverrides, reopenOverridden, saveOverride } from "../../src/store/overrides.js";
 import { totalsHold } from "../../src/store/rollups.js";
 import { loadStream } from "../../src/store/streams.js";
+import { findTokens } from "../../src/store/tokens.js";
 import { append } from "../../src/store/write.js";
 import { ingestRig, STREAM } from "../support/ingest.js";
 import { pictureOf } from "./subscriber.js";
@@ -107,6 +108,15 @@ test("a write that was priced before an override is refused after it", async () 
   const write = { stream: await loadStream(sql, STREAM), reading, finalized: 0, isRepair: false, ...priced };
   await expect(append(sql, write)).rejects.toThrow("was overridden while its transfers were being priced");
   expect(dollarsEach(await rows())).toEqual([10]);
+});
+
+test("an override whose command died right after storing it is still carried through", async () => {
+  const { sql, name, rows, reprice } = await rig();
+  const [token] = await findTokens(sql, name.chain, [name.token]);
+  await saveOverride(sql, token, { decimals: 4 }, token.priceKey, BY);
+  expect(await listOverrides(sql)).toMatchObject([{ isRepricing: true }]);
+  await reprice();
+  expect(dollarsEach(await rows())).toEqual([100]);
 });
 
 test("an unknown token, an unknown key and an empty override are refused", async () => {

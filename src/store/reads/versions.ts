@@ -10,12 +10,10 @@ export interface StreamVersion {
   pastVersion: string;
 }
 
-/** Changes whenever any stream's rows do, a stream is added, or a token is overridden. */
+/** Changes whenever any stream's rows do, or a stream is added. */
 export async function dataVersion(sql: Sql): Promise<string> {
   const [{ version }] = await sql<[{ version: string }]>`
-    select concat(count(*), '.', sum(version), '.', count(*) filter (where unit = 'second'), '.',
-      (select sum(revision) from bridges.tokens where revision > 0)) as version
-    from bridges.streams`;
+    select concat(count(*), '.', sum(version), '.', count(*) filter (where unit = 'second')) as version from bridges.streams`;
   return version;
 }
 
