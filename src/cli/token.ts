@@ -55,7 +55,8 @@ export async function list({ json }: Options): Promise<void> {
     ...[spellOverride(override) || "taken back", isRepricing ? "repricing" : "repriced"],
   ]);
   if (json) printJson(tokens);
-  else console.log(
-    rows.length > 0 ? table(["CHAIN", "TOKEN", "SYMBOL", "OVERRIDE", "HISTORY"], rows) : "No token is overridden.",
-  );
+  else
+    console.log(
+      rows.length > 0 ? table(["CHAIN", "TOKEN", "SYMBOL", "OVERRIDE", "HISTORY"], rows) : "No token is overridden.",
+    );
 }

@@ -29,9 +29,9 @@ export async function withhold(bridge: string, options: Options): Promise<void> 
     reason: options.reason,
   });
   if (options.json) {
-printJson(held);
-return;
-}
+    printJson(held);
+    return;
+  }
   for (const each of held) console.log(`Withheld ${lineOf(each)}.`);
   console.log(`To put it back: bridgeflow release ${held.map(({ id }) => id).join(" ")}`);
 }
@@ -40,9 +40,9 @@ export async function release(ids: number[], options: Options): Promise<void> {
   const sql = await openDatabase(loadSettings());
   const released = await releaseAll(sql, ids, { by: actor(), reason: options.reason });
   if (options.json) {
-printJson(released);
-return;
-}
+    printJson(released);
+    return;
+  }
   for (const each of released) console.log(`Released ${lineOf(each)}.`);
   const others = (await listWithholdings(sql)).filter((other) =>
     released.some(({ streamId }) => streamId === other.streamId),
