@@ -1,5 +1,6 @@
 import type { Client } from "@temporalio/client";
 import { raiseAlerts } from "../delivery/alerts.js";
+import { VolumeWatch } from "../delivery/volume-watch.js";
 import type { Dispatcher } from "../delivery/webhooks/dispatcher.js";
 import { joinJourneys } from "../ingest/joining.js";
 import { priceAwaited } from "../ingest/pricing.js";
@@ -8,6 +9,7 @@ import { every } from "../runtime/async.js";
 import { log, warnOnce } from "../runtime/log.js";
 import { explain } from "../runtime/secrets.js";
 import { streamsAwaitingPrices } from "../store/awaited-prices.js";
+import { reopenOverridden } from "../store/overrides.js";
 import { Control } from "../temporal/control.js";
 
 /** Starts the work that must go on while Temporal is down or empty. Any number of workers may do it at once. */
@@ -30,8 +32,10 @@ export function startChores(services: Services, dispatcher: Dispatcher, client: 
     }
   });
 
+  repeat("overrides", 1, () => reopenOverridden(services.bulkSql));
   repeat("journeys", 1, () => joinJourneys(services.bulkSql));
-  repeat("alerts", 5, () => raiseAlerts(services.sql, services.settings));
+  const volumes = new VolumeWatch();
+  repeat("alerts", 5, () => raiseAlerts(services.sql, services.settings, volumes));
   repeat("usage", 5, () => services.usage.flush());
 
   const control = new Control(client, services.sql);

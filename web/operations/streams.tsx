@@ -11,7 +11,8 @@ import { Ago, StreamCell, TemporalLink, useInstallation } from "../parts/names.j
 import { type Column, Table } from "../parts/table.js";
 import { linkTo, linkWith, place, replace } from "../place.js";
 import type { List, Span, Stream, StreamKey } from "../shapes.js";
-import { Action } from "./actions.js";
+import { Shared } from "../shared.js";
+import { Action, BY } from "./actions.js";
 
 const STATES = ["failing", "stalled", "paused", "catching-up", "following", "idle"] as const;
 
@@ -53,22 +54,45 @@ function Coverage({ stream: { coverage, gaps, head } }: { stream: Stream }) {
   );
 }
 
+/** For the next pause. It is not asked for, so that stopping a stream takes one click. */
+const reason = new Shared("");
+
+function Reason() {
+  const text = reason.use();
+  if (!adminToken.use()) return null;
+  return (
+    <input
+      aria-label="Reason"
+      placeholder="Reason for pausing"
+      maxLength={500}
+      value={text}
+      onInput={({ currentTarget }) => reason.set(currentTarget.value)}
+    />
+  );
+}
+
 function Controls({ stream: { bridge, chain, state } }: { stream: Stream }) {
   const key = { bridge, chain };
   const isPaused = state === "paused";
-  const toggle = () =>
-    isPaused
-      ? change("POST", "v1/streams/resume", key)
-      : change("POST", "v1/streams/pause", { ...key, by: "the console" });
+  async function toggle() {
+    if (isPaused) await change("POST", "v1/streams/resume", key);
+    else await change("POST", "v1/streams/pause", { ...key, ...BY, reason: reason.value });
+    reason.set("");
+  }
   return (
     <div class="actions">
       <Action subject={spellStream(key)} act={toggle}>
         {isPaused ? "Resume" : "Pause"}
       </Action>
       {adminToken.use() && (
-        <a class="button" href={linkTo(["operations", "backfills"], key)}>
-          Backfill
-        </a>
+        <>
+          <a class="button" href={linkTo(["operations", "backfills"], key)}>
+            Backfill
+          </a>
+          <a class="button" href={linkTo(["operations", "repairs"], key)}>
+            Repair
+          </a>
+        </>
       )}
       {state !== "idle" && <TemporalLink id={followId(key)} />}
     </div>
@@ -80,7 +104,15 @@ const COLUMNS: Column<Stream>[] = [
     title: "Stream",
     cell: ({ bridge, chain }) => <StreamCell bridge={bridge} chain={chain} />,
   },
-  { title: "State", cell: ({ state }) => <Badge state={state} /> },
+  {
+    title: "State",
+    cell: ({ state, withheld }) => (
+      <>
+        <Badge state={state} />
+        {withheld.length > 0 && <small class="out">{counted(withheld.length, "range")} withheld</small>}
+      </>
+    ),
+  },
   {
     title: "Lag",
     class: "figure",
@@ -137,6 +169,7 @@ export function Streams({ scope = {}, first = 50 }: { scope?: Partial<StreamKey>
   const filters = (
     <div class="actions">
       {streams.value && <Tabs label="State" tabs={tabs} />}
+      <Reason />
       <input
         type="search"
         aria-label="Filter the streams"
