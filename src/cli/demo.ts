@@ -10,7 +10,7 @@ import { DAY, dayOf, now } from "../model/time.js";
 import type { Database } from "../store/database.js";
 import { markAsGenerated } from "../store/notice.js";
 import { streamStatuses } from "../store/status.js";
-import { LocalRun, type Ports, printAddresses } from "./dev.js";
+import { LocalRun, openToAnalysts, type Ports, printAddresses } from "./dev.js";
 
 const SEED = 1;
 const DAYS = 30;
@@ -49,7 +49,7 @@ export default async function demo(ports: Ports): Promise<void> {
     await markAsGenerated(sql);
     await control.follow(STREAMS, { time: dayOf(now()) - DAYS * DAY });
     servers.publish(environment);
-    printAddresses(api, servers);
+    printAddresses(api, servers, await openToAnalysts(sql, servers));
     console.log(`Indexing ${DAYS} days of ${GENERATED_BRIDGES.map(({ name }) => name).join(", ")}…`);
     console.log(`Caught up, with ${counted(await caughtUp(sql), "generated transfer")}. New ones keep coming.`);
     const reorg = () => Object.values(chains).forEach((chain) => chain.reorgNewest());

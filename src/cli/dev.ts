@@ -6,6 +6,7 @@ import type { StreamKey } from "../model/stream.js";
 import { loadRegistry } from "../registry/registry.js";
 import { siteOf } from "../runtime/secrets.js";
 import { databaseUrl } from "../runtime/settings.js";
+import { admitAnalysts, letLogIn, spellAnalysts } from "../store/analysts.js";
 import type { Database } from "../store/database.js";
 import { migrate } from "../store/migrate.js";
 import { ensureConnected, registerSearchAttributes, temporalClient, temporalConfig } from "../temporal/client.js";
@@ -71,13 +72,23 @@ export class LocalRun {
   }
 }
 
-export function printAddresses(api: Api, { postgres, temporal }: LocalServers): void {
+/** How analysts get in. On the launcher's own PostgreSQL, their role is given a login for that. */
+export async function openToAnalysts(sql: Database, { postgres }: LocalServers): Promise<string> {
+  const analysts = await admitAnalysts(sql);
+  if (!postgres || analysts.obstacle) return spellAnalysts(analysts);
+  const { password, psql } = postgres.loginFor(analysts.role);
+  await letLogIn(sql, analysts.role, password);
+  return psql;
+}
+
+export function printAddresses(api: Api, { postgres, temporal }: LocalServers, readOnly: string): void {
   console.log(`
   Console      ${api.url}/
   API          ${api.url}/docs
   Volumes      ${api.url}/bridgevolume/all
   Temporal     ${temporal?.uiUrl ?? `${temporalConfig().options.address}, from your settings`}
   PostgreSQL   ${postgres?.psql ?? `${siteOf(databaseUrl(ownSettings()))}, from your settings`}
+  Read-only    ${readOnly}
 
 Commands run in this folder, such as \`npx bridgeflow status\`, find these servers. Ctrl-C stops them and keeps the data.`);
 }
@@ -90,10 +101,10 @@ export default async function dev({ starter, ...ports }: Ports & { starter?: boo
     console.log(`Starting bridgeflow. Its local data is in ${DEV_FOLDER}.`);
     const servers = await run.startServers(DEV_FOLDER, ports, configured());
     adopt(servers.environment);
-    const { api, control } = await run.startProduct();
+    const { api, sql, control } = await run.startProduct();
     if (starter) await control.follow(STARTER);
     servers.publish(serverSettings());
-    printAddresses(api, servers);
+    printAddresses(api, servers, await openToAnalysts(sql, servers));
     console.log(
       starter
         ? `Following ${STARTER_BRIDGES.join(", ")} on ${STARTER_CHAINS.join(", ")}. For history: \`npx bridgeflow backfill across --chain ethereum --from 1d\`.`

@@ -1,4 +1,4 @@
-import { randomBytes, randomUUID } from "node:crypto";
+import { createHmac, randomBytes, randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -16,6 +16,8 @@ export interface LocalPostgres {
   url: string;
   /** A command that opens the database, and holds no password. */
   psql: string;
+  /** A password for another role, the same at every start, and such a command for it. */
+  loginFor(role: string): { password: string; psql: string };
 }
 
 interface Options {
@@ -66,8 +68,11 @@ export async function preparePostgres({ folder, port, settings, say }: Options):
   if (isNew) await initialize(bin, home, account);
 
   const password = fs.readFileSync(join(home, "password"), "utf8");
-  const passFile = join(folder, "pgpass");
-  fs.writeFileSync(passFile, `${LOOPBACK}:${port}:*:${USER}:${password}\n`, { mode: 0o600 });
+  const psqlAs = (user: string, secret: string, fileName: string) => {
+    const passFile = join(folder, fileName);
+    fs.writeFileSync(passFile, `${LOOPBACK}:${port}:*:${user}:${secret}\n`, { mode: 0o600 });
+    return `PGPASSFILE='${passFile.replaceAll("'", "'\\''")}' psql postgres://${user}@${LOOPBACK}:${port}/postgres`;
+  };
 
   const flags = Object.entries({ ...settings, port, listen_addresses: LOOPBACK, unix_socket_directories: "" });
   const daemon = new Daemon({
@@ -84,6 +89,10 @@ export async function preparePostgres({ folder, port, settings, say }: Options):
   return {
     daemon,
     url: `postgres://${USER}:${password}@${LOOPBACK}:${port}/postgres`,
-    psql: `PGPASSFILE='${passFile.replaceAll("'", "'\\''")}' psql postgres://${USER}@${LOOPBACK}:${port}/postgres`,
+    psql: psqlAs(USER, password, "pgpass"),
+    loginFor(role) {
+      const own = createHmac("sha256", password).update(role).digest("hex");
+      return { password: own, psql: psqlAs(role, own, `${role}.pgpass`) };
+    },
   };
 }

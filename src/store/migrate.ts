@@ -13,7 +13,7 @@ async function appliedCount(sql: Sql): Promise<number> {
   if (has("config") && has("hourly_aggregated")) {
     throw new InputError(
       "DB_URL points at a bridges-server database, which was left untouched. " +
-        "bridgeflow needs a database of its own; it cannot import this one's history yet, so backfill it instead.",
+        "Point DB_URL at a new database and migrate that. `bridgeflow import <url>` then copies this one's history.",
     );
   }
   if (!has("migrations")) return 0;
@@ -26,10 +26,13 @@ async function appliedCount(sql: Sql): Promise<number> {
   return length;
 }
 
+/** Lasts for the transaction. */
+export const lockMigrations = (sql: Sql) => sql`select pg_advisory_xact_lock(hashtext('bridgeflow migrate'))`;
+
 /** Applies the missing migrations, all or none, and returns their names. */
 export async function migrate(database: Database): Promise<string[]> {
   return database.begin(async (sql) => {
-    await sql`select pg_advisory_xact_lock(hashtext('bridgeflow migrate'))`;
+    await lockMigrations(sql);
     const [server] = await sql<[{ version: number }]>`select current_setting('server_version_num')::int as version`;
     if (server.version < 140_000) throw new InputError("bridgeflow needs PostgreSQL 14 or newer. Upgrade the server.");
     const missing = MIGRATIONS.slice(await appliedCount(sql));

@@ -12,6 +12,8 @@ import { eventually } from "../support/waiting.js";
 
 const API = /(http:\S+)\/docs/;
 
+const READ_ONLY = /Read-only +PGPASSFILE='(.+)' psql postgres:\/\/bridgeflow_analyst_postgres@/;
+
 async function freePorts() {
   return ["--db-port", await freePort(), "--temporal-port", await freePort(), "--ui-port", await freePort()];
 }
@@ -21,10 +23,8 @@ const serversOf = ({ folder }: Product) =>
     .split("\n")
     .filter((line) => line.includes(folder));
 
-function databaseOf({ folder }: Product, name: string) {
-  const [host, port, , user, password] = readFileSync(join(folder, ".bridgeflow", name, "pgpass"), "utf8").split(
-    /[:\n]/,
-  );
+function databaseOf(passFile: string) {
+  const [host, port, , user, password] = readFileSync(passFile, "utf8").split(/[:\n]/);
   return { password, sql: connect(`postgres://${user}:${password}@${host}:${port}/postgres`) };
 }
 
@@ -64,7 +64,7 @@ test("the demo serves a month of true volumes, apart from every real setting, an
       expect(total("depositUSD")).toBeCloseTo(deposits.reduce((sum, { usd = 0 }) => sum + usd, 0));
     });
 
-    const { sql, password } = databaseOf(product, "demo");
+    const { sql, password } = databaseOf(await demo.printed(READ_ONLY));
     const [{ notice }] = await sql`table bridges.this_data_is_generated`.finally(() => sql.end());
     expect(notice).toMatch(/^Generated/);
     expect(demo.output).toContain("GENERATED");
@@ -96,6 +96,14 @@ test("dev follows the starter set, is found by other commands, and comes back fr
     expect(await statusOf(product)).toHaveLength(9);
     await eventually(async () => expect(await transfers()).toBeGreaterThan(0), 60, 2000);
 
+    const analyst = databaseOf(await first.printed(READ_ONLY));
+    defer(() => analyst.sql.end({ timeout: 1 }));
+    expect(await analyst.sql`select from bridges.transfers limit 1`).toHaveLength(1);
+    await expect(analyst.sql`table bridges.subscriptions`).rejects.toThrow("permission denied");
+    const owner = databaseOf(await first.printed(/PostgreSQL +PGPASSFILE='(.+)' psql/));
+    expect(await owner.sql`table bridges.subscriptions`.finally(() => owner.sql.end())).toHaveLength(0);
+    for (const { password } of [analyst, owner]) expect(first.output).not.toContain(password);
+
     await first.stop("SIGKILL");
     await eventually(() => expect(serversOf(product)).toEqual([]));
     await expect(product.run("status")).rejects.toThrow("DB_URL is not set");
@@ -104,6 +112,7 @@ test("dev follows the starter set, is found by other commands, and comes back fr
     await second.printed(API);
     const kept = await transfers();
     expect(kept).toBeGreaterThan(0);
+    await eventually(async () => expect(await analyst.sql`select from bridges.transfers limit 1`).toHaveLength(1));
     await eventually(async () => expect(await transfers()).toBeGreaterThan(kept), 60, 2000);
     expect(await second.stop()).toBe(0);
   }));

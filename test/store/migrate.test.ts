@@ -21,6 +21,6 @@ test("a schema newer than the program is refused", async () => {
 test("a bridges-server database is refused and left as it is", async () => {
   const { sql } = await emptyDatabase();
   await sql`create schema bridges; create table bridges.config (); create table bridges.hourly_aggregated ()`.simple();
-  await expect(migrate(sql)).rejects.toThrow("bridges-server database");
+  await expect(migrate(sql)).rejects.toThrow(/bridges-server database.*`bridgeflow import <url>`/);
   expect(await sql`select from pg_stat_user_tables`).toHaveLength(2);
 });
