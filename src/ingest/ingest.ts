@@ -14,6 +14,7 @@ import { append, type Written } from "../store/write.js";
 import { fingerprintAt, functionsOf, holdAgainst, type Witness } from "./comparison.js";
 import { priceTransfers, withFreshTokens } from "./pricing.js";
 import type { Services } from "./services.js";
+import { timeRange } from "./timing.js";
 
 export interface Manner {
   /** At the head, where being fresh counts for more than being priced. */
@@ -89,11 +90,12 @@ export class Ingest implements Witness {
       return { stream, added: 0, removed: 0 };
     }
     for (const event of reading.quarantined) event.error = redact(event.error);
+    const timed = stream.imports?.timed && (await timeRange(this, reading, stream.imports.timed));
     const written = await withFreshTokens(this.services, async () => {
       const waitMs = PRICE_WAIT_MS[manner.urgent ? "urgent" : "patient"];
       const priced = await priceTransfers(this.services, stream.chain, reading.transfers, waitMs);
       manner.signal?.throwIfAborted();
-      const write = { stream, reading, finalized, isRepair: manner.isRepair ?? false, isRefresh, ...priced };
+      const write = { stream, reading, finalized, isRepair: manner.isRepair ?? false, isRefresh, timed, ...priced };
       return comparison ? revise(this.sql, write, comparison) : append(this.sql, write);
     });
     this.stream = written.stream;

@@ -1,4 +1,5 @@
 import { InputError } from "./fault.js";
+import { NO_POSITION } from "./imports.js";
 import { gaps, type Range, type Ranges, spellRange, union, within } from "./ranges.js";
 import { isoOf } from "./time.js";
 import type { Place, Quarantined, Transfer } from "./transfer.js";
@@ -21,8 +22,9 @@ export const spellPosition = (position: number, unit?: Unit): string =>
 export const spellPositions = (range: Range, unit?: Unit): string =>
   unit === "second" ? `times ${isoOf(range.from)} to ${isoOf(range.to + 1)}` : `blocks ${spellRange(range)}`;
 
-/** A position as a block number, which a second is not. */
-export const blockOf = <T>(position: T, unit?: Unit): T | null => (unit === "second" ? null : position);
+/** A position as a block number, which a second is not, and which an imported row may lack. */
+export const blockOf = <T>(position: T, unit?: Unit): T | null =>
+  unit === "second" || position === NO_POSITION ? null : position;
 
 /** Whom a stream's failure is about. The streams of one API fail together, and are reported as one. */
 export const subjectOf = (stream: StreamKey & { unit?: Unit }): string =>

@@ -14,6 +14,7 @@ export const now = (): number => Math.floor(Date.now() / 1000);
 export const hourOf = (time: number): number => time - (time % HOUR);
 export const dayOf = (time: number): number => time - (time % DAY);
 export const isoOf = (time: number): string => new Date(time * 1000).toISOString().replace(".000", "");
+export const dateOf = (time: number): string => isoOf(time).slice(0, 10);
 
 const UNITS = [
   [DAY, "d"],

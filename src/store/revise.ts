@@ -15,6 +15,7 @@ import { dayOf } from "../model/time.js";
 import { copyRows, encodeRows } from "./copy.js";
 import type { Database, Sql } from "./database.js";
 import { announceChanges, announceFinalized, announceReorged, isNews, noteTold } from "./delivery/announce.js";
+import { replaceImported } from "./imported-rows.js";
 import { openIncidents } from "./incidents.js";
 import { ensureMonths } from "./partitions.js";
 import { quarantine, release } from "./quarantine.js";
@@ -59,15 +60,12 @@ export async function revise(database: Database, write: Write, comparison: Compa
     if (held.transfers.some(({ isFinal, position }) => !isFinal && position <= finalized)) {
       await finalize(sql, stream, { from: range.from, to: Math.min(range.to, finalized) });
     }
+    const replaced = await replaceImported(sql, stream, write);
     await insert(sql, stream, write, { added, dropped, held });
     if (dropped.some(({ position }) => isNews(stream, position)))
       await announceChanges(sql, stream, spanOf(dropped.map(({ time }) => time)));
     const removed = [...reorged, ...dropped];
-    await recompute(
-      sql,
-      stream.id,
-      removed.map(({ time }) => time),
-    );
+    await recompute(sql, stream.id, [...removed.map(({ time }) => time), ...replaced.hours]);
     await release(sql, stream.id, superseded(held.quarantined, evidence));
     await quarantine(sql, stream.id, reading.quarantined);
     const covered = (await cover(sql, stream, { ...reading, finalized })) ?? stream;

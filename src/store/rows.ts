@@ -13,13 +13,20 @@ export const WITHHELD = "('withheld', 'withheld-confirming')";
 export const inTimes = (sql: Sql, streamId: number, { from, to }: Range) =>
   sql`r.stream_id = ${streamId} and r.ts between to_timestamp(${from}) and to_timestamp(${to})`;
 
-/** Selects, as `r`, a stream's rows in a range that are not reorged. The days lead to the index on time. */
-export const inRange = (sql: Sql, streamId: number, { from, to }: Range) => {
+/** Whether the row `r` came from `import`, and not from a source. */
+export const isImported = (sql: Sql) => sql`(r.ordinal < 0)`;
+
+/** Selects, as `r`, a stream's rows in a range. The days lead to the index on time. */
+export const inPositions = (sql: Sql, streamId: number, { from, to }: Range) => {
   const days = sql`from bridges.stream_days where stream_id = ${streamId} and first_position <= ${to} and last_position >= ${from}`;
   return sql`
     r.stream_id = ${streamId} and r.ts >= (select min(day) ${days}) and r.ts < (select max(day) + interval '1 day' ${days})
-    and r.position between ${from} and ${to} and r.status <> 'reorged'`;
+    and r.position between ${from} and ${to}`;
 };
+
+/** Of those, the ones that were read and are not reorged. */
+export const inRange = (sql: Sql, streamId: number, range: Range) =>
+  sql`${inPositions(sql, streamId, range)} and r.status <> 'reorged' and not ${isImported(sql)}`;
 
 interface PlaceRow {
   id: string;

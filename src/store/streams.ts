@@ -1,5 +1,6 @@
 import { type Checkpoint, fingerprintOf, redundant } from "../model/checkpoints.js";
 import type { FaultKind } from "../model/fault.js";
+import type { Imports } from "../model/imports.js";
 import type { Range } from "../model/ranges.js";
 import type { Coverage, Mark, StreamKey, Unit } from "../model/stream.js";
 import type { Sql } from "./database.js";
@@ -18,6 +19,8 @@ export interface Stream extends StreamKey, Coverage {
   isPaused: boolean;
   /** Whether some range of it is withheld. */
   isWithholding: boolean;
+  /** Undefined where nothing was ever imported. */
+  imports: Imports | undefined;
 }
 
 interface StreamRow extends StreamKey {
@@ -33,6 +36,7 @@ interface StreamRow extends StreamKey {
   newsFrom: string | null;
   isPaused: boolean;
   isWithholding: boolean;
+  imports: Imports | null;
 }
 
 export const parseRanges = (multirange: string): Range[] =>
@@ -42,7 +46,7 @@ export const multirange = (sql: Sql, { from, to }: Range) =>
   sql`${from <= to ? `{[${from},${to}]}` : "{}"}::text::int8multirange`;
 
 const columns = (sql: Sql) =>
-  sql`id, bridge, chain, unit, covered, settled, seen, checkpoints, epoch, version, follow_from, news_from, paused_at is not null as is_paused, is_withholding`;
+  sql`id, bridge, chain, unit, covered, settled, seen, checkpoints, epoch, version, follow_from, news_from, paused_at is not null as is_paused, is_withholding, imports`;
 
 const streamOf = (row: StreamRow): Stream => ({
   ...row,
@@ -54,6 +58,7 @@ const streamOf = (row: StreamRow): Stream => ({
     .sort((a, b) => b.position - a.position),
   followFrom: row.followFrom === null ? undefined : Number(row.followFrom),
   newsFrom: row.newsFrom === null ? undefined : Number(row.newsFrom),
+  imports: row.imports ?? undefined,
 });
 
 export const among = (sql: Sql, keys: readonly StreamKey[]) =>

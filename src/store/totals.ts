@@ -1,4 +1,5 @@
 import { ensure, unique } from "../model/collections.js";
+import { IMPORTED_SUM, NO_POSITION } from "../model/imports.js";
 import { dayOf, HOUR, hourOf, now } from "../model/time.js";
 import { LARGE_USD } from "../model/transfer.js";
 import { E8 } from "../model/value.js";
@@ -19,6 +20,7 @@ export interface Delta {
   large: number;
   amount: bigint;
   value: bigint;
+  /** Infinite, and so null in JSON, where no row has a position. */
   first: number;
   last: number;
 }
@@ -35,7 +37,7 @@ export function deltasOf(rows: readonly Row[]): Delta[] {
     const key = 2 * token + Number(deposit);
     let delta = ofHour.get(key);
     if (!delta) {
-      delta = { ...NOTHING, hour: hourOf(time), token, deposit, first: position, last: position };
+      delta = { ...NOTHING, hour: hourOf(time), token, deposit, first: Infinity, last: -Infinity };
       ofHour.set(key, delta);
       deltas.push(delta);
     }
@@ -43,7 +45,8 @@ export function deltasOf(rows: readonly Row[]): Delta[] {
     delta.amount += transfer.amount;
     if (value === undefined) delta.unpriced += countsAs;
     else delta.value += value;
-    if (value !== undefined && value > LARGE_E8) delta.large++;
+    if (value !== undefined && value > LARGE_E8 && transfer.ordinal !== IMPORTED_SUM) delta.large++;
+    if (position === NO_POSITION) continue;
     delta.first = Math.min(delta.first, position);
     delta.last = Math.max(delta.last, position);
   }
@@ -112,7 +115,7 @@ export const sumsOfRows = (sql: Sql, streamId: number, hours: readonly number[])
   from unnest(${timestamps(sql, hours)}) period, lateral (
     select token_id, is_deposit, sum(counts_as) as transfers,
       coalesce(sum(counts_as) filter (where usd_e8 is null), 0) as unpriced,
-      count(*) filter (where usd_e8 > ${String(LARGE_E8)}::int8) as large,
+      count(*) filter (where usd_e8 > ${String(LARGE_E8)}::int8 and ordinal <> ${IMPORTED_SUM}) as large,
       sum(amount) as amount, coalesce(sum(usd_e8), 0) * 0.00000001 as usd
     from bridges.transfer_rows
     where stream_id = ${streamId} and ts >= period and ts < period + interval '1 hour'

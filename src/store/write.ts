@@ -1,5 +1,6 @@
 import { unique } from "../model/collections.js";
 import { Fault } from "../model/fault.js";
+import type { TimedRange } from "../model/imports.js";
 import { spanOf } from "../model/ranges.js";
 import { type Reading, spellStream } from "../model/stream.js";
 import { dayOf } from "../model/time.js";
@@ -7,11 +8,12 @@ import { awaitPrices, type AwaitedPrice } from "./awaited-prices.js";
 import { copyRows, encodeRows, type Row } from "./copy.js";
 import type { Database, Sql } from "./database.js";
 import { announceAdded } from "./delivery/announce.js";
+import { replaceImported } from "./imported-rows.js";
 import { ensureMonths } from "./partitions.js";
 import { quarantine } from "./quarantine.js";
 import { cover, loadStream, type Stream } from "./streams.js";
 import { checkTokens, type Token } from "./tokens.js";
-import { addToTotals, type Delta, deltasOf } from "./totals.js";
+import { addToTotals, type Delta, deltasOf, recompute } from "./totals.js";
 import { hideRows } from "./withheld-rows.js";
 
 /** A reading, priced and ready to commit. */
@@ -30,6 +32,8 @@ export interface Write {
   isRepair: boolean;
   /** A refresh reads a covered range again before it is final. */
   isRefresh?: boolean;
+  /** The reading's range with its times, where imported rows are placed by theirs. */
+  timed?: TimedRange;
 }
 
 export interface Written {
@@ -77,17 +81,22 @@ export async function append(database: Database, write: Write): Promise<Written>
       { ifUntouched: true, evenIfPaused: write.isRepair },
     );
     if (!claimed) throw refusal(await loadStream(sql, stream), write);
-    return { stream: claimed, added: rows.length, removed: 0 };
+    return claimed;
   };
-  if (rows.length === 0 && reading.quarantined.length === 0) return claim(database);
+  const isEmpty = rows.length === 0 && reading.quarantined.length === 0;
+  if (isEmpty && !stream.imports) return { stream: await claim(database), added: 0, removed: 0 };
 
   const deltas = deltasOf(rows);
   const body = encodeRows(stream.id, rows, finalized);
   await ensureMonths(database, unique(deltas.map(({ hour }) => dayOf(hour))));
   return database.begin(async (sql) => {
-    await copyRows(sql, body);
-    const written = await claim(sql);
-    await Promise.all([admit(sql, written.stream, write, { deltas }), quarantine(sql, stream.id, reading.quarantined)]);
-    return written;
+    if (rows.length > 0) await copyRows(sql, body);
+    const replaced = await replaceImported(sql, await claim(sql), write);
+    await Promise.all([
+      admit(sql, replaced.stream, write, { deltas }),
+      quarantine(sql, stream.id, reading.quarantined),
+    ]);
+    await recompute(sql, stream.id, replaced.hours);
+    return { stream: replaced.stream, added: rows.length, removed: 0 };
   });
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { block, count, time } from "../arguments.js";
 import { CHAIN, run, TIMES } from "./common.js";
+import { addMovingCommands } from "./moving.js";
 
 export function addInspectionCommands(program: Command): void {
   program.commandsGroup("Inspection and repair:");
@@ -46,4 +47,6 @@ export function addInspectionCommands(program: Command): void {
     .option(...CHAIN)
     .option("--json", "print JSON")
     .action(run(() => import("../list.js")));
+
+  addMovingCommands(program);
 }

@@ -3,7 +3,7 @@ import { type Range, spanOf } from "../../model/ranges.js";
 import type { Row } from "../copy.js";
 import type { Sql } from "../database.js";
 import type { Fragment } from "../reads/fragments.js";
-import { COUNTED, inRange, inTimes, WITHHELD } from "../rows.js";
+import { COUNTED, inRange, inTimes, isImported, WITHHELD } from "../rows.js";
 import type { Stream } from "../streams.js";
 
 const usdOf = (sql: Sql) => sql`trim_scale(r.usd_e8 * 0.00000001)`;
@@ -28,6 +28,9 @@ const knownWorth = (sql: Sql, id = sql`r.id`) =>
 
 export const isNews = ({ newsFrom }: Stream, position: number): boolean => position >= (newsFrom ?? Infinity);
 
+/** Subscribers never hear of imported rows, wherever they lie. */
+const areNews = (sql: Sql, newsFrom: number) => sql`r.position >= ${newsFrom} and not ${isImported(sql)}`;
+
 /** An hour in which rows changed, with the ids of those that are news. */
 export interface Touched {
   hour: number;
@@ -40,7 +43,7 @@ export async function announceFirst(sql: Sql, which: Fragment): Promise<void> {
     insert into bridges.outbox (type, transfer_id, worth, data)
     select type, r.id, ${usdOf(sql)}, ${dataOf(sql, sql`r.status`)}
     from ${withNames(sql)}, (values (1, 'transfer.created'), (2, 'transfer.finalized')) as steps (step, type)
-    where ${which} and (r.status = 'finalized' or r.status = 'confirming' and step = 1)
+    where ${which} and not ${isImported(sql)} and (r.status = 'finalized' or r.status = 'confirming' and step = 1)
     order by r.position, r.id, step`;
 }
 
@@ -75,7 +78,7 @@ async function announce(
     select ${`transfer.${status}`}, r.id, coalesce(${knownWorth(sql)}, ${usdOf(sql)}),
       ${dataOf(sql, sql`${status}::text`, status === "reorged" ? sql`, 'cause', 'reorg'` : sql``)}
     from ${withNames(sql)}
-    where ${which} and r.position >= ${newsFrom}
+    where ${which} and ${areNews(sql, newsFrom)}
     order by r.position, r.id`;
 }
 
@@ -122,7 +125,7 @@ export async function noteTold(
     select * from (
       select r.id, r.ts, r.stream_id, ${wasWithheld}::boolean, ${asSent ? lastSent : dataOf(sql, sql`r.status`)} as data
       from ${withNames(sql)}
-      where ${which} and r.position >= ${newsFrom} and r.status in ${sql.unsafe(COUNTED)}
+      where ${which} and ${areNews(sql, newsFrom)} and r.status in ${sql.unsafe(COUNTED)}
     ) known where data is not null`;
 }
 
