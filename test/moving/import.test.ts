@@ -147,9 +147,15 @@ describe("what a record becomes", () => {
       ["minibridge", "base", { is_deposit: false, tx_to: wallet }, true],
       ["minibridge", "base", { is_deposit: false, tx_from: wallet }, false],
       ["celer", "ethereum", { is_deposit: false }, false],
+      ["symbiosis", "citrea", { is_deposit: false }, true],
+      ["symbiosis", "bsc", { is_deposit: false }, false],
+      ["symbiosis", "polygon", { is_deposit: false }, false],
     ];
     for (const [i, [bridge, chain, row]] of cases.entries()) await old.add(bridge, chain, [{ ...row, time: NOON + i }]);
-    await run();
+    expect(counts((await run()).transactions.remarks)).toEqual({
+      "its direction was corrected": 6,
+      "only a backfill can correct the directions that symbiosis had reversed": 1,
+    });
     expect(await rows("bridge, is_deposit")).toEqual(cases.map(([bridge, , , isDeposit]) => [bridge, isDeposit]));
     expect((await rows("tx_from, tx_to")).slice(0, 2)).toEqual([
       [ALICE, BOB],

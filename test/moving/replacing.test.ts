@@ -1,11 +1,13 @@
-import { describe, expect, test } from "@jest/globals";
+import { describe, expect, jest, test } from "@jest/globals";
 import relay from "../../adapters/relay.js";
 import { Ingest } from "../../src/ingest/ingest.js";
 import { verifyStream } from "../../src/ingest/verify.js";
 import { groupBy } from "../../src/model/collections.js";
 import { contains } from "../../src/model/ranges.js";
-import { DAY, dayOf, HOUR, hourOf, MINUTE } from "../../src/model/time.js";
+import { DAY, dayOf, END_OF_TIME, HOUR, hourOf, MINUTE } from "../../src/model/time.js";
 import { streamStatuses } from "../../src/store/status.js";
+import { loadStream } from "../../src/store/streams.js";
+import { addWithholding, listWithholdings, removeWithholding } from "../../src/store/withholdings.js";
 import { ingestOf, NOW, relayApi, relayRequest, serveApi, settingsFor } from "../apis/doubles.js";
 import { ingestRig, STREAM } from "../support/ingest.js";
 import { expectTotalsToHold, oldDatabase, runImport } from "./support.js";
@@ -83,6 +85,16 @@ test("a write that was fetched before the import began is refused, and read agai
   await expectExact();
 });
 
+test("an endpoint that is down is asked about a token once, and not for every page", async () => {
+  const { old, servicesWith, provider } = await withHistory(undefined);
+  provider.faults = { refuseKey: true };
+  await old.add("celer", "ethereum", Array(3).fill({ token: `0x${"77".repeat(20)}` }));
+  const services = servicesWith();
+  const describe = jest.spyOn(services.sources, "describe");
+  expect((await runImport(services, old.url, { pageSize: 1 })).transactions.imported).toBe(3);
+  expect(describe).toHaveBeenCalledTimes(1);
+});
+
 test("a range in which the chain has nothing drops what was imported there", async () => {
   const { sql, old, run, read, whole, truth } = await withHistory(undefined);
   const blocks = new Set(truth().map(({ block }) => block));
@@ -154,6 +166,26 @@ test("a followed stream announces what it reads and nothing that was imported, a
   const ingest = await Ingest.open(services, STREAM);
   await expect(ingest.checkFork(await ingest.source.poll())).rejects.toMatchObject({ kind: "outdated" });
   expect([...(await sql`select status from bridges.transfers where is_imported`)]).toEqual([{ status: "finalized" }]);
+});
+
+test("imported rows are withheld and released like any other, without an event, and replaced while withheld", async () => {
+  const { sql, run, read, middle, expectOnce } = await withHistory(STORED["with blocks and guessed times"]);
+  const { id } = await loadStream(sql, STREAM);
+  const by = { by: "test" };
+  const release = async () => sql.begin(async (sql) => removeWithholding(sql, (await listWithholdings(sql))[0], by));
+  const withhold = () =>
+    sql.begin((sql) => addWithholding(sql, id, { from: 0, to: END_OF_TIME, fromBlock: null, toBlock: null }, by));
+  await sql`update bridges.streams set news_from = 0`;
+  await withhold();
+  await run();
+  expect(await sql`table bridges.volumes`).toHaveLength(0);
+  await release();
+  await expectOnce({ from: 0, to: 0 });
+  await withhold();
+  await read({ range: middle });
+  expect([...(await sql`table bridges.outbox`), ...(await sql`table bridges.told`)]).toEqual([]);
+  await release();
+  await expectOnce(middle);
 });
 
 test("verify and status see only what was read", async () => {

@@ -10,13 +10,19 @@ const REVERSED = new Set(
 /** Of those, the ones whose sender and recipient trade places too. */
 const PARTIES_REVERSED = new Set(["assetchainbridge", "butterswap", "rootstock"]);
 
-/** Reversed on one chain. Symbiosis has only synthesis contracts on these; elsewhere no row tells them from its portals. */
+/** Reversed on some chains. */
 const REVERSED_ON: Partial<Record<string, readonly string[]>> = {
   "citrea-usdc": ["citrea"],
   "citrea-usdt": ["citrea"],
   "citrea-wbtc": ["citrea"],
   symbiosis: ["symbiosis", "citrea"],
 };
+
+/** Symbiosis's synthesis contracts are reversed and its portals are not. These chains have both, and no row says which. */
+const SYMBIOSIS_BOTH = ["ethereum", "bsc", "telos", "era", "arbitrum", "base", "ftn", "rsk", "zeta", "quai"];
+
+export const isInDoubt = (bridge: string, chain: string): boolean =>
+  bridge === "symbiosis" && SYMBIOSIS_BOTH.includes(chain);
 
 /** 1sec is reversed for the tokens that are at home on ICP. */
 const ICP_TOKENS = new Set([
@@ -34,6 +40,7 @@ const PARTLY_REVERSED = new Set([...Object.keys(REVERSED_ON), ...WALLETS, "1sec"
 /** How much of a bridge's volume is on the other side there, on one chain or over all. */
 export function reversalOf(bridge: string, chain = ""): "none" | "part" | "all" {
   if (REVERSED.has(bridge) || REVERSED_ON[bridge]?.includes(chain)) return "all";
+  if (chain && REVERSED_ON[bridge]) return isInDoubt(bridge, chain) ? "part" : "none";
   return PARTLY_REVERSED.has(bridge) ? "part" : "none";
 }
 

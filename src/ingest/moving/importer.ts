@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { ensure, groupBy } from "../../model/collections.js";
+import { ensure, groupBy, unique } from "../../model/collections.js";
 import { NO_POSITION } from "../../model/imports.js";
 import { gaps, type Range, sizeOf, spanOf, union } from "../../model/ranges.js";
 import { spellStream, type StreamKey } from "../../model/stream.js";
@@ -64,7 +64,15 @@ interface Kind<R extends OldRecord> {
   mapper(destination: Destination, records: R[]): Promise<(record: R, remark: Remark) => Transfer[] | string>;
 }
 
-/** One run of `import`. */
+/** History is full of chains that have shut down, and every page would wait for each of them to fail again. */
+function describeOnce({ sources }: Services): void {
+  const { describe } = sources;
+  const answers = new Map<string, ReturnType<typeof describe>>();
+  const once: typeof describe = (chain, token) => ensure(answers, `${chain} ${token}`, () => describe(chain, token));
+  Object.assign(sources, { describe: once });
+}
+
+/** One run of `import`, with services of its own. */
 export class Importer {
   readonly transactions = new Tally();
   readonly hours = new Tally();
@@ -88,6 +96,7 @@ export class Importer {
     const { selects, window } = order;
     const ids = configs.map(({ id }) => id);
     await bindSource(services.sql, ids);
+    describeOnce(services);
     const isSelected = (id: string) => {
       const destination = destinations.of(id);
       return typeof destination !== "string" && selects?.(destination);
@@ -120,7 +129,7 @@ export class Importer {
       const token = (await tokens.of(destination.chain, [address])).get(address);
       decimals.set(address, token && (await tokens.details(token)).decimals);
     };
-    await Promise.allSettled([...new Set(addresses)].map(describe));
+    await Promise.allSettled(unique(addresses).map(describe));
     return (row: OldTransaction, remark: Remark) => {
       const scale = needsDecimals(row, destination) ? decimals.get(tokenOf(row, destination)) : 0;
       const transfer = transferIn(row, destination, scale, remark);

@@ -11,7 +11,7 @@ import { transferOf } from "../../sources/movements.js";
 import type { OldHour, OldTransaction } from "../../store/bridges-server.js";
 import { scaled } from "./amounts.js";
 import type { Destination } from "./destinations.js";
-import { hasPartiesReversed, reversalOf } from "./directions.js";
+import { hasPartiesReversed, isInDoubt, reversalOf } from "./directions.js";
 
 /** Something that a person should know was done to a record. */
 export type Remark = (text: string) => void;
@@ -22,6 +22,8 @@ const MOST_HASH_LENGTH = 512;
 /** Bitcoin's first year. Where bridges-server found no time, it stored 1970. */
 const EARLIEST = Date.UTC(2009, 0, 1) / 1000;
 const NO_TIME = "its time is before 2009 or in the future";
+
+const inDoubt = (bridge: string) => `only a backfill can correct the directions that ${bridge} had reversed`;
 
 const isPossible = (time: number) => time >= EARLIEST && time < now() + DAY;
 
@@ -89,6 +91,7 @@ export function transferIn(
   const token = tokenOf(row, destination);
   const isReversed = destination.isReversed({ isDeposit: row.isDeposit, token, from, to });
   if (isReversed) remark("its direction was corrected");
+  if (isInDoubt(destination.bridge, destination.chain)) remark(inDoubt(destination.bridge));
   if (hasPartiesReversed(destination.bridge)) [from, to] = [to, from];
   // A payout whose own hash it did not know has its deposit's, with a suffix.
   const txHash = nameOf(row.txHash?.replace(/_destination$/, "") ?? null);
@@ -129,5 +132,6 @@ export function sumsIn(hour: OldHour, { bridge, chain, farChain }: Destination, 
     });
   }
   if (isReversed) remark("its directions were corrected");
+  if (reversalOf(bridge, chain) === "part") remark(inDoubt(bridge));
   return sums;
 }
