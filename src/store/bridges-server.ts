@@ -91,7 +91,7 @@ export class OldDatabase {
 
   /** Each question has a transaction of its own, so that a long import holds back no vacuum. */
   #read<T extends object>(query: (sql: Sql) => PromiseLike<T[]>): Promise<T[]> {
-    return this.database.begin("read only", async (sql) => query(sql)) as Promise<T[]>;
+    return this.database.begin("read only", async (sql) => query(sql));
   }
 
   async #check(it: string): Promise<void> {
