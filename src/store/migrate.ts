@@ -7,7 +7,7 @@ import type { Database, Sql } from "./database.js";
 const folder = new URL(import.meta.url.endsWith(".ts") ? "../../sql/" : "../../../sql/", import.meta.url);
 const MIGRATIONS = readdirSync(folder).sort();
 
-async function appliedCount(sql: Sql): Promise<number> {
+async function missingMigrations(sql: Sql): Promise<string[]> {
   const tables = await sql<{ tablename: string }[]>`select tablename from pg_tables where schemaname = 'bridges'`;
   const has = (name: string) => tables.some(({ tablename }) => tablename === name);
   if (has("config") && has("hourly_aggregated")) {
@@ -16,14 +16,15 @@ async function appliedCount(sql: Sql): Promise<number> {
         "Point DB_URL at a new database and migrate that. `bridgeflow import <url>` then copies this one's history.",
     );
   }
-  if (!has("migrations")) return 0;
-  const { length } = await sql`select from bridges.migrations`;
+  if (!has("migrations")) return MIGRATIONS;
+  const applied = await sql<{ name: string }[]>`select name from bridges.migrations`;
+  const { length } = applied;
   if (length > MIGRATIONS.length) {
     throw new InputError(
       `The database's schema is version ${length}, and this bridgeflow knows only ${MIGRATIONS.length}. Upgrade bridgeflow.`,
     );
   }
-  return length;
+  return MIGRATIONS.filter((file) => !applied.some(({ name }) => name === file));
 }
 
 /** Lasts for the transaction. */
@@ -35,7 +36,7 @@ export async function migrate(database: Database): Promise<string[]> {
     await lockMigrations(sql);
     const [server] = await sql<[{ version: number }]>`select current_setting('server_version_num')::int as version`;
     if (server.version < 140_000) throw new InputError("bridgeflow needs PostgreSQL 14 or newer. Upgrade the server.");
-    const missing = MIGRATIONS.slice(await appliedCount(sql));
+    const missing = await missingMigrations(sql);
     await sql`
       create schema if not exists bridges;
       create table if not exists bridges.migrations (name text primary key, applied_at timestamptz default now())
@@ -50,7 +51,7 @@ export async function migrate(database: Database): Promise<string[]> {
 
 /** Refuses a schema that is older or newer than this program. */
 export async function checkSchema(sql: Sql): Promise<void> {
-  if ((await appliedCount(sql)) < MIGRATIONS.length) {
+  if ((await missingMigrations(sql)).length > 0) {
     throw new InputError("The database is not up to date. Run `bridgeflow migrate`.");
   }
 }

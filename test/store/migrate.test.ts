@@ -11,6 +11,12 @@ test("of several migrations at once, one does the work", async () => {
   await expect(checkSchema(sql)).resolves.toBeUndefined();
 });
 
+test("a migration that is missing between two others is the one that is applied", async () => {
+  const { sql } = await freshDatabase();
+  await sql`delete from bridges.migrations where name = '009_analysts.sql'`;
+  expect(await migrate(sql)).toEqual(["009_analysts.sql"]);
+});
+
 test("a schema newer than the program is refused", async () => {
   const { sql } = await freshDatabase();
   await sql`insert into bridges.migrations (name) values ('999_future.sql')`;
