@@ -8,5 +8,6 @@ export default defineBridge({
   url: "https://agglayer.dev/",
   icon: "icons:agglayer",
   protocolId: "6296",
+  firstBlocks: { ethereum: 16_896_718 },
   watches: agglayer(["ethereum", "katana", "polygon_zkevm", "ternoa", "xlayer"]),
 });

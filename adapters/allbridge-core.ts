@@ -182,6 +182,8 @@ const BRIDGES = {
   base: "0x001e3f136c2f804854581da55ad7660a2b35def7",
   tron: tron("TAuErcuAtU6BPt6YwL51JZ4RpDCPQASCU2"),
   celo: "0x80858f5f8efd2ab6485aba1a0b9557ed46c6ba0e",
+  sonic: "0x801217549ab4b0860bb506b1cbff90f42819a116",
+  unichain: "0x782e918ed2b3d161e90c5e154fed3e93d705c598",
 };
 
 export default defineBridge({

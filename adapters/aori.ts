@@ -1,3 +1,4 @@
+import { FIRST_BLOCKS } from "../src/kit/families/layerzero-deployments.js";
 import { chainOfEndpoint } from "../src/kit/families/layerzero.js";
 import { at, defineBridge, deposit, on, withdrawal } from "../src/kit/index.js";
 
@@ -38,6 +39,7 @@ export default defineBridge({
   displayName: "Aori",
   url: "https://aori.io/",
   icon: "icons:aori",
+  firstBlocks: FIRST_BLOCKS,
   watches: at(
     {
       ethereum: "0x0736bdc975af0675b9a045384efed91360d25479",

@@ -9,6 +9,7 @@ export default defineBridge({
   icon: "chain:arbitrum",
   protocolId: "3777",
   destinationChain: "arbitrum",
+  firstBlocks: { ethereum: 12_525_700 },
   watches: arbitrumStack({
     inbox: "0x4dbd4fc535ac27206064b68ffcf827b0a60bab3f",
     bridges: [
@@ -24,6 +25,7 @@ export default defineBridge({
       "0x0f25c1dc2a9922304f2eac71dca9b07e310e8e5a", // wstETH
       "0x01cdc91b0a9ba741903aa3699bf4ce31d6c5cc06", // GRT
       "0x6142f1c8bbf02e6a6bd074e8d564c9a5420a0676", // LPT
+      "0xbbce8aa77782f13d4202a230d978f361b011db27", // ARB
     ],
   }),
 });

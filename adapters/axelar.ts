@@ -2,10 +2,13 @@ import {
   CALL_WITH_TOKEN,
   chainNamed,
   commands,
+  EXECUTED,
+  FIRST_BLOCKS,
   GATEWAYS,
   isListed,
   isMintedBy,
   tokenNamed,
+  wrappedOn,
 } from "../src/kit/families/axelar.js";
 import { askAddress } from "../src/kit/families/contracts.js";
 import { logsAround, moveOf, needed, tokenMoved } from "../src/kit/families/neighbours.js";
@@ -18,6 +21,8 @@ import {
   ERC20_TRANSFER,
   type Event,
   type Log,
+  logsAfter,
+  logsBefore,
   on,
   tokensOut,
   withdrawal,
@@ -46,6 +51,19 @@ async function minted(event: Event, log: Log | undefined) {
   return (await isMintedBy(event, move.token)) ? { ...move, from: event.emitter } : undefined;
 }
 
+const CALL_EXECUTED = "event ContractCallExecuted(bytes32 indexed commandId)";
+
+/** Until late 2023 a gateway logged nothing when it minted for a contract call, so only the token's log shows it. */
+const mintedInSilence = withdrawal(ERC20_TRANSFER, (event) => {
+  const { from, to, value } = event.args;
+  if (from !== ZERO_ADDRESS) return undefined;
+  const isLogged =
+    decodeLogs(CALL_EXECUTED, logsBefore(event).slice(0, 1)).length > 0 ||
+    decodeLogs(EXECUTED, logsAfter(event).slice(0, 1)).length > 0;
+  const [gateway] = [GATEWAYS[event.chain as ChainKey] ?? []].flat();
+  return isLogged ? undefined : { from: gateway, to, token: event.emitter, amount: value };
+});
+
 const gateway = [
   deposit(
     "event TokenSent(address indexed sender, string destinationChain, string destinationAddress, string symbol, uint256 amount)",
@@ -54,9 +72,7 @@ const gateway = [
   deposit(CALL_WITH_TOKEN, (event) => sent(event, event.args.destinationContractAddress)),
   unlocked,
   ...commands(withdrawal, async (event) => minted(event, (await logsAround(event)).before.at(-1))),
-  withdrawal("event ContractCallExecuted(bytes32 indexed commandId)", async (event) =>
-    minted(event, (await logsAround(event)).after[0]),
-  ),
+  withdrawal(CALL_EXECUTED, async (event) => minted(event, (await logsAround(event)).after[0])),
 ];
 
 /** Anyone may register an interchain token, so the service is asked. Its early versions lack the getter. */
@@ -93,8 +109,10 @@ export default defineBridge({
   url: "https://www.axelar.network/",
   icon: "icons:axelar",
   protocolId: "2237",
+  firstBlocks: FIRST_BLOCKS,
   watches: [
     at(GATEWAYS, gateway),
+    Object.keys(GATEWAYS).map((chain) => at({ [chain]: wrappedOn(chain) }, mintedInSilence)),
     at(on(Object.keys(GATEWAYS) as ChainKey[], "0xb5fb4be02232b1bba4dc8f81dc24c26980de9e3c"), tokenService),
   ],
 });

@@ -1,4 +1,4 @@
-import { commands, gatewaysOn } from "../src/kit/families/axelar.js";
+import { commands, FIRST_BLOCKS, gatewaysOn } from "../src/kit/families/axelar.js";
 import { movesBefore } from "../src/kit/families/neighbours.js";
 import { at, defineBridge, deposit, ZERO_ADDRESS } from "../src/kit/index.js";
 
@@ -17,6 +17,7 @@ export default defineBridge({
   url: "https://axelar.network/",
   icon: "icons:axelar",
   protocolId: "5985",
+  firstBlocks: FIRST_BLOCKS,
   // prettier-ignore
   watches: at(gatewaysOn([
     "fantom", "avax", "ethereum", "arbitrum", "optimism", "linea", "base", "moonbeam", "kava", "filecoin", "polygon",

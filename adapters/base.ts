@@ -9,6 +9,7 @@ export default defineBridge({
   icon: "chain:base",
   protocolId: "3780",
   destinationChain: "base",
+  firstBlocks: { ethereum: 17_482_143 },
   watches: opStack({
     standardBridge: "0x3154cf16ccdb4c6d922629664174b904d80f2c35",
     portal: "0x49048044d57e1c92a77f79988d21fa8faf74e97e",

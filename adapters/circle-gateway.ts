@@ -51,6 +51,7 @@ export default defineBridge({
   displayName: "Circle Gateway",
   url: "https://www.circle.com/gateway",
   icon: "protocols:circle_cctp",
+  firstBlocks: { ethereum: 22_969_188 },
   watches: [
     at(on(CHAINS, "0x77777777dcc4d5a8b6e418fd04d8997ef11000ee"), burned),
     at(on(CHAINS, "0x2222222d7164433c4c09b0b0d809a9b52c04c205"), minted),

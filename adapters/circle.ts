@@ -1,4 +1,4 @@
-import { chainOfDomain } from "../src/kit/families/circle-domains.js";
+import { chainOfDomain, keyOfTerms, termsIn } from "../src/kit/families/circle-domains.js";
 import { CCTP_V1, CCTP_V2, cctpV1Burned, cctpV2Burned } from "../src/kit/families/solana-messengers.js";
 import { anchorEvent, atSolana, fieldsOf, solanaWithdrawal } from "../src/kit/families/solana.js";
 import {
@@ -62,10 +62,21 @@ const v1 = [
   }),
 ];
 
-// Circle assigns V2 nonces off chain, so the two legs share no key.
 const v2 = [
-  deposit(BURNED_V2, ({ args }) => burned(args)),
-  withdrawal(MINTED_V2, (event) => minted(event, decodeLogs(RECEIVED_V2, logsAfter(event))[0]?.args)),
+  deposit(BURNED_V2, ({ args, chain }) => {
+    const movement = burned(args);
+    const { depositor, amount, maxFee, hookData } = args;
+    const terms = { depositor, recipient: movement.to, amount, maxFee, hookData };
+    return { ...movement, messageKey: keyOfTerms(chain, movement.farChain, terms) };
+  }),
+  withdrawal(MINTED_V2, (event) => {
+    const message = decodeLogs(RECEIVED_V2, logsAfter(event))[0]?.args;
+    const movement = minted(event, message);
+    return {
+      ...movement,
+      messageKey: message && keyOfTerms(movement.farChain, event.chain, termsIn(message.messageBody)),
+    };
+  }),
 ];
 
 /** The same on Solana, where the recipient is a token account. V2 has a longer nonce and a finality threshold. */
@@ -140,6 +151,7 @@ export default defineBridge({
   url: "https://www.circle.com/en/cross-chain-transfer-protocol",
   icon: "protocols:circle_cctp",
   protocolId: "5008",
+  firstBlocks: { ethereum: 16_730_025 },
   watches: [
     at(V1_MESSENGERS, v1),
     at(V1_TRANSMITTERS, witness(RECEIVED_V1)),

@@ -1,3 +1,4 @@
+import { FIRST_BLOCKS } from "../src/kit/families/layerzero-deployments.js";
 import { CITREA_USDT } from "../src/kit/families/layerzero-ofts.js";
 import { ofts } from "../src/kit/families/layerzero.js";
 import { defineBridge } from "../src/kit/index.js";
@@ -9,5 +10,6 @@ export default defineBridge({
   displayName: "Citrea USDT.e Bridge",
   url: "https://citrea.xyz/",
   icon: "chain:citrea",
+  firstBlocks: FIRST_BLOCKS,
   watches: ofts(CITREA_USDT),
 });

@@ -28,6 +28,11 @@ export default defineBridge({
   url: "https://connext.network",
   icon: "icons:connext",
   protocolId: "217",
+  // prettier-ignore
+  firstBlocks: {
+    arbitrum: 47824793, base: 7866926, bsc: 24097172, ethereum: 16233067, linea: 754343, metis: 12940172, mode: 4243833,
+    optimism: 53024543, polygon: 37100616, xdai: 25562301,
+  },
   watches: at(
     {
       ethereum: "0x8898b472c54c31894e3b9bb83cea802a5d0e63c6",

@@ -39,6 +39,12 @@ export default defineBridge({
   displayName: "Everclear",
   url: "https://explorer.everclear.org/",
   icon: "icons:everclear",
+  // prettier-ignore
+  firstBlocks: {
+    apechain: 8964392, arbitrum: 254002113, avax: 56212651, base: 19836299, blast: 13786689, bsc: 42294766,
+    era: 55790662, ethereum: 20760959, linea: 14952261, mode: 19542804, optimism: 125431326, polygon: 67022782,
+    ronin: 42746159, scroll: 13062082, taiko: 806127, unichain: 8578233, zircuit: 7371843,
+  },
   watches: at(
     {
       // prettier-ignore

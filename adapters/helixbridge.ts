@@ -35,6 +35,11 @@ export default defineBridge({
   displayName: "Helixbox",
   url: "https://helix.box",
   icon: "icons:helixbridge",
+  // prettier-ignore
+  firstBlocks: {
+    arbitrum: 175050634, blast: 459939, darwinia: 2013481, linea: 1938417, mantle: 51738488, optimism: 115540206,
+    polygon: 52848029,
+  },
   watches: at(
     {
       ...on(chains, "0xba5d580b18b6436411562981e02c8a9aa1776d10"),

@@ -86,6 +86,11 @@ export default defineBridge({
   url: "https://hop.exchange/",
   icon: "icons:hop-protocol",
   protocolId: "3777",
+  // prettier-ignore
+  firstBlocks: {
+    arbitrum: 440027, arbitrum_nova: 1724464, base: 1397238, ethereum: 12650032, linea: 794342, polygon: 15810014,
+    polygon_zkevm: 9014486, xdai: 16617211,
+  },
   watches: [
     bridges("ethereum", {
       "0xb8901acb165ed027e32754e0ffe830802919727f": NATIVE,

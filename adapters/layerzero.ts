@@ -1,7 +1,10 @@
-import { askAddress } from "../src/kit/families/contracts.js";
-import { CITREA_USDC, CITREA_USDT, CITREA_WBTC, USDT0 } from "../src/kit/families/layerzero-ofts.js";
+import { askNumber } from "../src/kit/families/contracts.js";
+import { FIRST_BLOCKS } from "../src/kit/families/layerzero-deployments.js";
+import * as own from "../src/kit/families/layerzero-ofts.js";
+import { packetReceived, packets, packetSent } from "../src/kit/families/layerzero-packets.js";
 import { chainOfEndpoint, OFT_RECEIVED, OFT_SENT } from "../src/kit/families/layerzero.js";
 import { type Move, movesBefore } from "../src/kit/families/neighbours.js";
+import { announcedMove, claimedCoin, claimedToken, isNft } from "../src/kit/families/open-routes.js";
 import {
   anchorCall,
   anchorEvent,
@@ -11,88 +14,107 @@ import {
   solanaDeposit,
   solanaWithdrawal,
 } from "../src/kit/families/solana.js";
+import { TOKEN_RECEIVED, TOKEN_SENT, TOKEN_UNWRAPPED, TOKEN_WRAPPED } from "../src/kit/families/wrapped-assets.js";
 import {
   addressOf,
   ANYWHERE,
   at,
-  bytesAt,
   type ChainKey,
-  decodeLogs,
   defineBridge,
   deposit,
   type Event,
   NATIVE,
   on,
   withdrawal,
-  witness,
+  ZERO_ADDRESS,
 } from "../src/kit/index.js";
 
-// Anyone may deploy an OFT, so there is no list of them. An OFT's event counts if the chain's endpoint carried a packet
-// for that contract, and tokens moved. Stargate's pools never qualify, as another contract handles their packets.
-
-const PACKET_SENT = "event PacketSent(bytes packet, bytes options, address sendLibrary)";
-const PACKET_DELIVERED =
-  "event PacketDelivered((uint32 srcEid, bytes32 sender, uint64 nonce) origin, address receiver)";
-
-/** From LayerZero-Labs/lz-address-book. */
-// prettier-ignore
-const ENDPOINTS = {
-  ...on(["abstract", "sophon"], "0x5c6cff4b7c49805f8295ff73c204ac83f3bc4ae7"),
-  ...on([
-    "apechain", "berachain", "botanix", "ebi", "goat", "hemi", "lightlink_phoenix", "lisk", "monad", "morph", "peaq",
-    "somnia", "sonic", "spn", "tac", "unichain", "wc", "zircuit",
-  ], "0x6f475642a6e85809b1c36fa62763669b1b48dd5b"),
-  ...on([
-    "arbitrum", "arbitrum_nova", "astar", "astrzk", "aurora", "avax", "base", "beam", "blast", "bob", "bouncebit",
-    "bsc", "canto", "celo", "conflux", "core", "cyeth", "degen", "dfk", "eon", "ethereum", "fantom", "flare", "fraxtal",
-    "fuse", "gravity", "harmony", "idex", "iotaevm", "kava", "klaytn", "linea", "loot", "manta", "mantle", "metis",
-    "mode", "moonbeam", "moonriver", "okexchain", "op_bnb", "optimism", "orderly", "polygon", "polygon_zkevm", "rari",
-    "real", "sanko", "scroll", "sei", "taiko", "telos", "tenet", "tomochain", "xai", "xdai", "xlayer", "xpla", "zora",
-  ], "0x1a44076050125825900e736c501f859c50fe728c"),
-  ...on(["corn", "flow", "glue", "rsk", "swellchain", "vana", "xdc"], "0xcb566e3b6934fa77258d68ea18e931fa75e1aaaa"),
-  ...on(["cronos", "hyperliquid", "sty"], "0x3a73033c0b1407574c76bdbac67f126f6b4a9aa9"),
-  era: "0xd07c30af3ff30d96bdc9c6044958230eb797ddbf",
-  etlk: "0xaab5a48cfc03efa9cc34a2c1aacccb84b4b770e4",
-  ink: "0xca29f3a6f966cb2fc0de625f8f325c0c46dbe958",
-  meter: "0xef02bacd67c0ab45510927749009f6b9ffce0631",
-  nibiru: "0x2a5e79dee6e3544588bb3b675b1cc3354df2aefd",
-  plume_mainnet: "0xc1b15d3b262beec0e3565c11c9e0f6134bdacb36",
-  shimmer_evm: "0x148f693af10ddfae81cddb36f4c93b31a90076e1",
-  soneium: "0x4bcb6a963a9563c33569d7a512d35754221f3a19",
-  tron: "0x0af59750d5db5460e5d89e268c474d5f7407c061",
-};
+// Anyone may deploy an OFT, so there is no list of them. A contract's event counts if LayerZero carried a packet for
+// that contract, and funds moved. Stargate's pools never qualify, as another contract handles their packets.
 
 const isCountedElsewhere = ({ chain, emitter }: Event) =>
-  [USDT0, CITREA_USDC, CITREA_USDT, CITREA_WBTC].some((listed) => listed[chain as ChainKey]?.[emitter]);
+  [own.USDT0, own.CITREA_USDC, own.CITREA_USDT, own.CITREA_WBTC].some((ofts) => ofts[chain as ChainKey]?.[emitter]) ||
+  [own.STG, own.FUSE_WRAPPED, own.FUSE_ORIGINAL].some((listed) => listed[chain as ChainKey] === emitter) ||
+  emitter === own.SHIMMER_BRIDGE;
 
-/** The events name no token, and an unknown contract's word is not taken for an amount that did not move. */
-async function funds(event: Event, isUsers: (move: Move) => boolean, amount: bigint, afterFee = amount) {
-  const moves = await movesBefore(event);
-  const exact = moves.filter((move) => move.amount === amount || move.amount === afterFee);
-  const token = (exact.find(isUsers) ?? exact[0])?.token;
-  if (token) return { token, amount };
-  // Tokens that rebase or take a tax move a little more or less.
-  const claimed = await askAddress(event, event.emitter, "function token()");
-  return moves.find((move) => move.token === claimed && isUsers(move));
+/** What an event says of its transfer. Only V2 has a guid, and only V2's senders pay a fee that shows. */
+interface Claim {
+  from?: string;
+  to?: string;
+  amount: bigint;
+  afterFee?: bigint;
+  guid?: string;
 }
 
-const sent = deposit(OFT_SENT, async (event) => {
-  const { guid, dstEid, fromAddress: from, amountSentLD, amountReceivedLD } = event.args;
-  const packet = decodeLogs(PACKET_SENT, event.siblings)
-    .map(({ args }) => args.packet)
-    .find((bytes) => addressOf(bytesAt(bytes, 13, 32)) === event.emitter && bytesAt(bytes, 81, 32) === guid);
-  if (!packet || isCountedElsewhere(event)) return undefined;
-  const paid = await funds(event, (move) => move.from === from, amountSentLD, amountReceivedLD);
-  return paid && { ...paid, from, to: event.emitter, farChain: chainOfEndpoint(dstEid), messageKey: guid };
-});
+/** A native OFT of V2 gives the zero address as its token. Those of V1 wrap the coin in a token of their own. */
+const isNative = async (event: Event) =>
+  (await askNumber(event, event.emitter, "function token()")) !== undefined && !(await claimedToken(event));
 
-const received = withdrawal(OFT_RECEIVED, async (event) => {
-  const { guid, srcEid, toAddress: to, amountReceivedLD } = event.args;
-  const isDelivered = decodeLogs(PACKET_DELIVERED, event.siblings).some(({ args }) => args.receiver === event.emitter);
-  if (!isDelivered || isCountedElsewhere(event)) return undefined;
-  const paid = await funds(event, (move) => move.to === to, amountReceivedLD);
-  return paid && { ...paid, from: event.emitter, to, farChain: chainOfEndpoint(srcEid), messageKey: guid };
-});
+async function transfer(event: Event, isDeposit: boolean, claim: Claim) {
+  const packet = isDeposit ? packetSent(event) : packetReceived(event);
+  if (!packet || isCountedElsewhere(event)) return undefined;
+  const { from, to, amount, afterFee = amount, guid } = claim;
+  if (amount === 0n || (!guid && (await isNft(event, amount)))) return undefined;
+  const isUsers = (move: Move) => (isDeposit ? (from ? move.from === from : move.to === ZERO_ADDRESS) : move.to === to);
+  const move = await announcedMove(event, await movesBefore(event), isUsers, amount, afterFee);
+  const token = move?.token ?? ((await isNative(event)) ? await claimedCoin(event, amount, isDeposit) : undefined);
+  if (!token) return undefined;
+  return {
+    from: isDeposit ? (from ?? move?.from) : event.emitter,
+    to: to ? addressOf(to) : event.emitter,
+    token,
+    amount: move && move.amount !== afterFee ? move.amount : amount,
+    farChain: packet.farChain,
+    messageKey: guid ?? packet.messageKey,
+  };
+}
+
+const sent = (event: Event<Claim>) => transfer(event, true, event.args);
+const received = (event: Event<Claim>) => transfer(event, false, event.args);
+
+const v2 = [
+  deposit(OFT_SENT, (event) => {
+    const { guid, fromAddress: from, amountSentLD: amount, amountReceivedLD: afterFee } = event.args;
+    return packetSent(event)?.messageKey === guid ? transfer(event, true, { from, amount, afterFee, guid }) : undefined;
+  }),
+  withdrawal(OFT_RECEIVED, (event) => {
+    const { guid, toAddress: to, amountReceivedLD: amount } = event.args;
+    return transfer(event, false, { to, amount, guid });
+  }),
+];
+
+/** From the history of LayerZero-Labs/solidity-examples, newest first. Indexed bytes show only as a hash. */
+const v1 = [
+  deposit("event SendToChain(uint16 indexed chain, address indexed from, bytes32 indexed to, uint256 amount)", sent),
+  deposit("event SendToChain(uint16 indexed chain, address indexed from, bytes to, uint256 amount)", sent),
+  deposit("event SendToChain(uint16 indexed chain, address indexed from, bytes indexed hash, uint256 amount)", sent),
+  deposit("event SendToChain(address indexed from, uint16 indexed chain, bytes indexed hash, uint256 amount)", sent),
+  deposit(
+    "event SendToChain(address indexed from, uint16 indexed chain, bytes indexed hash, uint256 amount, uint64 nonce)",
+    sent,
+  ),
+  withdrawal("event ReceiveFromChain(uint16 indexed chain, address indexed to, uint256 amount)", received),
+  withdrawal("event ReceiveFromChain(uint16 indexed chain, bytes path, address indexed to, uint256 amount)", received),
+  withdrawal(
+    "event ReceiveFromChain(uint16 indexed chain, bytes indexed path, address indexed to, uint256 amount)",
+    received,
+  ),
+  withdrawal(
+    "event ReceiveFromChain(uint16 indexed chain, bytes indexed path, address indexed to, uint256 amount, uint64 nonce)",
+    received,
+  ),
+  withdrawal("event ReceiveFromChain(uint16 chain, address to, uint256 amount, uint64 nonce)", received),
+];
+
+/** LayerZero's bridges of many tokens: the one for wrapped assets, which chains such as Core run, and that to Aptos. */
+const tokenBridges = [
+  deposit(TOKEN_SENT, sent),
+  deposit(TOKEN_UNWRAPPED, sent),
+  withdrawal(TOKEN_RECEIVED, received),
+  withdrawal(TOKEN_WRAPPED, received),
+  deposit("event Send(address indexed token, address indexed from, bytes32 indexed to, uint256 amount)", sent),
+  withdrawal("event Receive(address indexed token, address indexed to, uint256 amount)", received),
+];
 
 /** On Solana, the program that called the endpoint must announce an amount that it really moved. */
 function announced(name: string, { parent: oft }: Instruction) {
@@ -113,9 +135,9 @@ export default defineBridge({
   url: "https://www.layerzero.network/",
   icon: "icons:layerzero",
   protocolId: "4867",
+  firstBlocks: FIRST_BLOCKS,
   watches: [
-    at(ENDPOINTS, witness(PACKET_SENT), witness(PACKET_DELIVERED)),
-    at(on(Object.keys(ENDPOINTS) as ChainKey[], ANYWHERE), sent, received),
+    at(on(Object.keys(FIRST_BLOCKS) as ChainKey[], ANYWHERE), packets, v2, v1, tokenBridges),
     atSolana(
       "76y77prsiCMvXMjuoZ5VRrhG5qYBrUMYTE5WgHqgjEn6",
       solanaDeposit(anchorCall("send"), (_, call) => announced("OFTSent", call)),

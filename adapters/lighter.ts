@@ -9,5 +9,6 @@ export default defineBridge({
   icon: "icons:lighter",
   protocolId: "6042",
   destinationChain: "lighter",
+  firstBlocks: { ethereum: 21_642_011 },
   watches: at({ ethereum: "0x3b4d794a66304f130a4db8f2551b0070dfcf5ca7" }, escrow()),
 });

@@ -10,6 +10,7 @@ export default defineBridge({
   icon: "icons:mint",
   protocolId: "5218",
   destinationChain: "mint",
+  firstBlocks: { ethereum: 19_861_561 },
   watches: opStack({
     standardBridge: "0x2b3f201543adf73160ba42e1a5b7750024f30420",
     portal: "0x59625d1fe0eeb8114a4d13c863978f39b3471781",

@@ -10,6 +10,7 @@ export default defineBridge({
   icon: "chain:mode",
   protocolId: "4237",
   destinationChain: "mode",
+  firstBlocks: { ethereum: 18_586_927 },
   watches: opStack({
     standardBridge: "0x735adbbe72226bd52e818e7181953f42e3b0ff21",
     portal: "0x8b34b14c7c7123459cf3076b8cb929be097d0c07",

@@ -148,6 +148,7 @@ export default defineBridge({
   url: "https://multichain.org/",
   icon: "icons:multichain",
   retired: true,
+  firstBlocks: { optimism: 6_142_619 },
   watches: [
     at(ROUTERS, router),
     at(CUSTODIANS, escrow()),

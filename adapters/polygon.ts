@@ -65,6 +65,7 @@ export default defineBridge({
   icon: "chain:polygon",
   protocolId: "240",
   destinationChain: "polygon",
+  firstBlocks: { ethereum: 10_167_715 },
   watches: [
     // Older exits of tokens log nothing but the token's Transfer.
     at({ ethereum: "0x40ec5b33f54e0e8a33a975908c5ba1c14e5bbbdf" }, locked("LockedERC20"), tokensOut()),

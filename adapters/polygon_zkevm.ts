@@ -9,5 +9,6 @@ export default defineBridge({
   icon: "chain:polygon zkevm",
   protocolId: "3785",
   destinationChain: "polygon_zkevm",
+  firstBlocks: { ethereum: 16_896_718 },
   watches: agglayer(["ethereum"], "polygon_zkevm"),
 });

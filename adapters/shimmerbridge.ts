@@ -1,7 +1,7 @@
+import { FIRST_BLOCKS } from "../src/kit/families/layerzero-deployments.js";
+import { SHIMMER_BRIDGE } from "../src/kit/families/layerzero-ofts.js";
 import { originalSide, wrappedSide } from "../src/kit/families/wrapped-assets.js";
 import { at, defineBridge } from "../src/kit/index.js";
-
-const BRIDGE = "0x9c6d5a71fdd306329287a835e9b8edb7f0f17898";
 
 export default defineBridge({
   id: 45,
@@ -11,5 +11,6 @@ export default defineBridge({
   url: "https://shimmerbridge.org/bridge",
   icon: "chain:shimmerevm",
   protocolId: "4005",
-  watches: [at({ shimmer_evm: BRIDGE }, wrappedSide), at({ ethereum: BRIDGE }, originalSide)],
+  firstBlocks: FIRST_BLOCKS,
+  watches: [at({ shimmer_evm: SHIMMER_BRIDGE }, wrappedSide), at({ ethereum: SHIMMER_BRIDGE }, originalSide)],
 });

@@ -1,4 +1,4 @@
-import { CALL_WITH_TOKEN, chainNamed, GATEWAYS, tokenNamed } from "../src/kit/families/axelar.js";
+import { CALL_WITH_TOKEN, chainNamed, FIRST_BLOCKS, GATEWAYS, tokenNamed } from "../src/kit/families/axelar.js";
 import { movesBefore, needed } from "../src/kit/families/neighbours.js";
 import {
   type Addresses,
@@ -104,6 +104,7 @@ export default defineBridge({
   displayName: "Squid",
   url: "https://www.squidrouter.com/",
   icon: "icons:squid",
+  firstBlocks: FIRST_BLOCKS,
   watches: [
     at(GATEWAYS, sent).filter(({ chain }) => chain in ROUTERS),
     at(

@@ -90,6 +90,12 @@ export default defineBridge({
   url: "https://synapseprotocol.com/",
   icon: "icons:synapse",
   protocolId: "657",
+  // prettier-ignore
+  firstBlocks: {
+    arbitrum: 657404, aurora: 56092179, avax: 3376709, base: 2047546, blast: 217599, bsc: 10065475, ethereum: 13033669,
+    fantom: 18503502, metis: 1029278, moonbeam: 173355, moonriver: 890949, optimism: 30718, polygon: 18026806,
+    scroll: 5124895,
+  },
   watches: [
     at(
       {

@@ -22,5 +22,6 @@ export default defineBridge({
   icon: "icons:threshold-network",
   protocolId: "2535",
   destinationChain: "bitcoin",
+  firstBlocks: { ethereum: 16_472_741 },
   watches: at({ ethereum: "0x9c070027cdc9dc8f82416b2e5314e11dfb4fe3cd" }, unminted, minted),
 });

@@ -48,7 +48,7 @@ export default defineBridge({
   protocolId: "2081",
   watches: at(
     {
-      ...on(["arbitrum", "okexchain", "xdc"], "0xf7ba155556e2cd4dfe3fe26e506a14d2f4b97613"),
+      ...on(["arbitrum", "clv", "okexchain", "xdc"], "0xf7ba155556e2cd4dfe3fe26e506a14d2f4b97613"),
       polygon: "0x2216072a246a84f7b9ce0f1415dd239c9bf201ab",
       bsc: "0xc3711bdbe7e3063bf6c22e7fed42f782ac82baee",
       ethereum: "0xfceaaaeb8d564a9d0e71ef36f027b9d162bc334e",
@@ -64,12 +64,13 @@ export default defineBridge({
       functionx: "0xdf935552fac687123c642f589296762b632a9aaf",
       base: "0x2715aa7156634256ae75240c2c5543814660cd04",
       celo: "0x14ca89ac9cd73b01bf71a3af3f8cf8fd224d6a1d",
-      ...on(["blast", "bitrock", "odyssey", "songbird"], "0xc21e5553c8dddf2e4a93e5bedbae436d4291f603"),
+      ...on(["blast", "bitrock", "odyssey", "songbird", "xlayer"], "0xc21e5553c8dddf2e4a93e5bedbae436d4291f603"),
       linea: "0xffb876bd5bee99e992cac826a04396002f5f4a65",
       op_bnb: "0xd6b24d0867753082e40778addb13e462a02689de",
       era: "0x102f0ce7a439d51247167d6233a0a44c3f8389a1",
       polygon_zkevm: "0xb13afe3e965dcd483022b1cc3adf03eea039a754",
       tron: tron("TZ9grqg3LwBKiddGra3WGHPdddJz3tow8N"),
+      eon: "0x97e0883493e8bb7a119a1e36e53ee9e7a2d3ca7b",
       energi: "0xbe5187c2a7eb776c1caeed2c37e7599fb05000d3",
     },
     cross,

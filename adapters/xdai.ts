@@ -111,6 +111,7 @@ export default defineBridge({
   url: "https://bridge.gnosischain.com/",
   icon: "chain:xdai",
   protocolId: "129",
+  firstBlocks: { ethereum: 6_478_411, xdai: 756 },
   watches: [
     at(
       { ethereum: "0x88ad09518695c6c3712ac10a214be5109a655671", xdai: "0xf6a78083ca3e2a662d6dd1703c939c8ace2e268d" },

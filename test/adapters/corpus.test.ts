@@ -9,7 +9,12 @@ const CORPUS = new URL("../../../shared/corpus/", import.meta.url);
 const OUT_OF_SCOPE = ["relay", "chainport", "shimmerbridge"];
 
 /** Records whose label is wrong, by bridge and transaction hash, with the reason. Most labels are model-labelled. */
-const DISPUTED: Record<string, Record<string, string>> = {};
+const DISPUTED: Record<string, Record<string, string>> = {
+  snowbridge: {
+    "0xce8a412553d9f36092ed9fafe117d9afc56d38e01d89303b0a106b190a5b220e":
+      "The label lacks the 0.0001 ETH that the message's first command unlocks, which leaves no log",
+  },
+};
 
 function filesIn(name: string) {
   const folder = new URL(`${name}/`, CORPUS);
@@ -65,6 +70,8 @@ describe("recorded transactions", () => {
       const faults = [];
       for (const record of own) {
         const differing = await differences(bridge, record).catch((error) => [error.message]);
+        if (record.blockNumber < (bridge.firstBlocks?.[record.chain] ?? 0))
+          faults.push(`${record.txHash} is before the first block`);
         const disputed = DISPUTED[bridge.name]?.[record.txHash];
         if (disputed && differing.length === 0) differing.push("is listed as disputed, but agrees");
         else if (disputed) continue;

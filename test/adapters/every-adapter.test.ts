@@ -15,6 +15,7 @@ import { address, encodeLog, logWatchesOf, word } from "./support.js";
 
 const ADAPTERS = new URL("../../adapters/", import.meta.url);
 const ANYONE = address("a1");
+const PAID = encodeLog(ANYONE, ERC20_TRANSFER, { from: ANYONE, value: 1 });
 const { bridges } = await loadRegistry();
 
 function portalWithdrawal(...amounts: number[]): Example {
@@ -23,14 +24,38 @@ function portalWithdrawal(...amounts: number[]): Example {
   return { args: { withdrawalHash: keccak256(input) }, tx: { input } };
 }
 
-function oftPacket(neighbours): Example {
-  const endpoint = neighbours.find(({ rule }) => rule.abi.startsWith("event PacketSent("));
+/** An application's event, amid LayerZero's logs of a packet each way. */
+function amidPackets(): Example {
+  const logged = (abi, args) => encodeLog("0x1a44076050125825900e736c501f859c50fe728c", `event ${abi}`, args);
   const packet = solidityPacked(
     ["bytes13", "uint256", "uint32", "uint256[2]"],
-    [toBeHex(1, 13), ANYONE, 0, [0, ANYONE]],
+    [toBeHex(1, 13), ANYONE, 30_101, [0, ANYONE]],
   );
-  const paid = encodeLog(ANYONE, ERC20_TRANSFER, { from: ANYONE, value: 1 });
-  return { args: { guid: word(ANYONE) }, before: [paid, encodeLog(endpoint.address, endpoint.rule.abi, { packet })] };
+  return {
+    before: [PAID, logged("PacketSent(bytes packet, bytes options, address library)", { packet })],
+    after: [logged("PacketDelivered((uint32, bytes32, uint64) origin, address receiver)", { receiver: ANYONE })],
+  };
+}
+
+/** A route's event, after a mailbox's logs of a message each way. */
+const afterMessages = (neighbours): Example => ({
+  before: neighbours
+    .filter(({ rule }) => rule.isWitness)
+    .map(({ address: mailbox, rule }) =>
+      encodeLog(mailbox, rule.abi, rule.abi.includes("Id(") ? {} : { route: ANYONE, domain: 1 }),
+    )
+    .concat(PAID),
+});
+
+function snowbridgeUnlock(gateway: string, version: 1 | 2): Example {
+  const params = concat([word(0), word(ANYONE), word(1)]);
+  const input =
+    version === 1
+      ? encodeCall("function submit((uint256, uint64, uint8, bytes))", [[0, 1, 9, concat([word(0), params])]])
+      : encodeCall("function submit((uint256, uint64, uint256, (uint8, uint64, bytes)[]))", [
+          [0, 1, 0, [[2, 0, params]]],
+        ]);
+  return { tx: { to: gateway, input } };
 }
 
 function ccipMessage(): Example {
@@ -47,7 +72,9 @@ function wormholeRedemption(bridge: string): Example {
 function examplesFor({ rule, address: place }, neighbours): Example[] {
   const is = (start) => rule.abi.startsWith(`event ${start}`);
   if (is("WithdrawalFinalized(bytes32")) return [portalWithdrawal(5), portalWithdrawal(5, 0)];
-  if (is("OFTSent(") && place === undefined) return [oftPacket(neighbours)];
+  if (rule.abi.includes("TransferRemote(")) return [afterMessages(neighbours)];
+  if (place === undefined) return [amidPackets()];
+  if (is("InboundMessageDispatched(")) return [snowbridgeUnlock(place, 1), snowbridgeUnlock(place, 2)];
   if (is("CCIPMessageSent(uint64 indexed destChainSelector, address")) return [ccipMessage()];
   const isWormhole = neighbours.some((other) => other.rule.abi.startsWith("event TransferRedeemed("));
   return isWormhole && rule.party ? [wormholeRedemption(place)] : [];

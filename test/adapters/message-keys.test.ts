@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
-import { solidityPacked } from "ethers";
+import { solidityPacked, toBeHex } from "ethers";
 import { pair } from "../../src/ingest/pairing.js";
-import { ERC20_TRANSFER } from "../../src/kit/index.js";
+import { encodeCall, ERC20_TRANSFER } from "../../src/kit/index.js";
 import { loadRegistry } from "../../src/registry/registry.js";
 import { findIn } from "../sources/node.js";
 import { comet } from "../sources/services.js";
@@ -28,6 +28,8 @@ const oft = (n) => [
   [event("OFTSent", { guid: word(n), dstEid: 30_110, amountSentLD: 9 })],
   [event("OFTReceived", { guid: word(n), srcEid: 30_101, amountReceivedLD: 9 })],
 ];
+const v1Packet = (n) => solidityPacked(["uint64", "uint16", "address", "uint16"], [n, 101, TOKEN, 110]);
+const v1Arrival = (nonce) => event("PacketReceived", { endpoint: 101, sender: TOKEN, nonce });
 const order = {
   giveChainId: 1,
   takeChainId: 42_161,
@@ -43,7 +45,7 @@ const wormholeTransfer = solidityPacked(
   [1, new Uint8Array(66), word(USER), 23, 0],
 );
 
-/** The logs of both legs of transfer number `n`, from Ethereum to Arbitrum unless the name says "back". */
+/** The logs of both legs of transfer number `n`, from Ethereum to Arbitrum unless the name says "back"; then any lookups. */
 const CASES = {
   across: (n) => [
     [event("FundsDeposited", { depositId: n, destinationChainId: 42_161, inputAmount: 9 })],
@@ -82,7 +84,42 @@ const CASES = {
     ],
     [event("TransferRedeemed", { emitterChainId: 2, sequence: n }), moved(WORMHOLE.arbitrum, USER)],
   ],
+  "circle V2": (n) => {
+    const messageBody = solidityPacked(
+      ["bytes", "uint256[6]", "bytes"],
+      [new Uint8Array(36), [USER, 9, TOKEN, 2, 1, 99], toBeHex(n)],
+    );
+    const terms = { mintRecipient: word(USER), amount: 9, depositor: TOKEN, maxFee: 2, hookData: toBeHex(n) };
+    return [
+      [event("DepositForBurn", { ...terms, destinationDomain: 3 })],
+      [
+        event("MintAndWithdraw", { amount: 8, feeCollected: 1 }),
+        event("MessageReceived", { finalityThresholdExecuted: 1, messageBody }),
+      ],
+    ];
+  },
+  "stargate V1": (n) => [
+    [event("Swap", { chainId: 110, amountSD: 9 }), event("Packet", { packet: v1Packet(n) })],
+    [v1Arrival(n), event("CreditChainPath", { chainId: 101 }), event("SwapRemote", { amountSD: 9 })],
+  ],
+  "stargate STG": (n) => [
+    [event("Packet", { packet: v1Packet(n) }), event("SendToChain", { chainId: 110, qty: 9 })],
+    [v1Arrival(n), event("ReceiveFromChain", { chainId: 101, qty: 9 })],
+  ],
   "stargate V2": oft,
+  "stargate bus": (n) => {
+    const passenger = solidityPacked(["uint16", "uint256", "uint64", "bool"], [1, USER, n, false]);
+    const rode = "event BusRode(uint32 dstEid, uint72 ticketId, uint80 fare, bytes passenger)";
+    const message = solidityPacked(["uint8", "uint256", "bytes"], [2, 0, passenger]);
+    return [
+      [
+        () => encodeLog(TOKEN, rode, { passenger }),
+        event("OFTSent", { dstEid: 30_110, amountSentLD: 9, amountReceivedLD: n }),
+      ],
+      [event("OFTReceived", { guid: word(99), srcEid: 30_101, toAddress: USER, amountReceivedLD: n * 10 ** 12 })],
+      { tx: { input: encodeCall("function execute(bytes)", [message]) } },
+    ];
+  },
   usdt0: oft,
   debridgedln: (n) => [
     [event("CreatedOrder", { order, orderId: word(n) })],
@@ -112,6 +149,7 @@ test.each(Object.keys(CASES))("%s: both legs have one key, which the next transf
           bridge,
           chain,
           CASES[name](n)[time].map((log) => log(bridge, chain)),
+          CASES[name](n)[2],
         );
         expect(found).toHaveLength(1);
         return { ...found[0], chain, time };
@@ -122,6 +160,14 @@ test.each(Object.keys(CASES))("%s: both legs have one key, which the next transf
   expect(payout.messageKey).toBe(deposit.messageKey);
   expect(next.messageKey).not.toBe(deposit.messageKey);
   expect(pair([deposit, payout]).get(deposit)).toBe(payout);
+});
+
+test("stargate: the passengers of one bus have a key each", async () => {
+  const bridge = registry.bridge("stargate");
+  const arrival = (toAddress) =>
+    event("OFTReceived", { guid: word(1), srcEid: 30_101, toAddress, amountReceivedLD: 1200 })(bridge, "base");
+  const found = await transfersOf(bridge, "base", [USER, TOKEN].map(arrival));
+  expect(found.map(({ messageKey }) => messageKey)).toEqual([`ethereum/${USER}/12`, `ethereum/${TOKEN}/12`]);
 });
 
 test("ibc: a packet's receipt and its refund both pair with its sending, and the next packet does not", async () => {

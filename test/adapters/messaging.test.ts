@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { AbiCoder, solidityPacked, toBeHex, toUtf8Bytes } from "ethers";
+import { AbiCoder, id, solidityPacked, toBeHex, toUtf8Bytes } from "ethers";
 import { encodeCall, ERC20_TRANSFER, NATIVE, ZERO_ADDRESS } from "../../src/kit/index.js";
 import { loadRegistry } from "../../src/registry/registry.js";
 import { address, encodeLog, eventOf, logWatchesOf, transfersOf, word } from "./support.js";
@@ -29,7 +29,7 @@ function contract(name, chain, which) {
 /** Answers these getters of any contract. */
 const answering = (answers) => ({
   call: (_, data) => {
-    const found = Object.entries(answers).find(([getter]) => data.startsWith(encodeCall(`function ${getter}`)));
+    const found = Object.entries(answers).find(([getter]) => data.startsWith(id(getter).slice(0, 10)));
     return found && word(found[1]);
   },
 });
@@ -49,57 +49,6 @@ describe("stargate", () => {
     expect(await read(logs, answering({ "token()": TOKEN, "convertRate()": 100 }))).toMatchObject([
       { isDeposit: false, token: TOKEN, amount: 500n, farChain: "ethereum" },
     ]);
-  });
-
-  test("passengers of a bus have no message key", async () => {
-    const { event, read } = contract("stargate", "base", "OFTSent");
-    const arrival = event("OFTReceived", { guid: ID, amountReceivedLD: 1 });
-    const found = await read([event("OFTSent", { amountSentLD: 1 }), arrival, arrival]);
-    expect(found.map(({ messageKey }) => messageKey)).toEqual([undefined, undefined, undefined]);
-  });
-});
-
-describe("layerzero", () => {
-  const endpoint = contract("layerzero", "ethereum", "PacketDelivered");
-  const delivery = (oft, amountReceivedLD) => [
-    contract("layerzero", "ethereum", oft).event("OFTReceived", {
-      guid: ID,
-      srcEid: 30184,
-      toAddress: USER,
-      amountReceivedLD,
-    }),
-    endpoint.event("PacketDelivered", { receiver: oft }),
-  ];
-
-  test("each delivery of a batch pays the token that moved for it", async () => {
-    const logs = [
-      moved(TOKEN, POOL, USER, 5),
-      ...delivery(POOL, 5),
-      moved(TOKEN_2, ZERO_ADDRESS, USER, 5),
-      ...delivery(TOKEN_2, 5),
-    ];
-    expect(await endpoint.read(logs)).toMatchObject([
-      { isDeposit: false, token: TOKEN, amount: 5n, to: USER, farChain: "base", messageKey: ID },
-      { token: TOKEN_2, amount: 5n },
-    ]);
-  });
-
-  test("an event that the endpoint carried no packet for is no transfer", async () => {
-    const sent = contract("layerzero", "ethereum", POOL).event("OFTSent", { amountSentLD: 5 });
-    expect(await endpoint.read([moved(TOKEN, POOL, USER, 5), delivery(POOL, 5)[0], sent])).toEqual([]);
-  });
-
-  test("a contract is believed only for what moved", async () => {
-    const given = answering({ "token()": USDC });
-    expect(await endpoint.read(delivery(POOL, 10 ** 15), given)).toEqual([]);
-    expect(await endpoint.read([moved(USDC, POOL, USER, 3), ...delivery(POOL, 10 ** 15)], given)).toMatchObject([
-      { token: USDC, amount: 3n },
-    ]);
-  });
-
-  test("USDT0 is left to its own adapter", async () => {
-    const { at } = contract("usdt0", "ethereum", "OFTReceived");
-    expect(await endpoint.read([moved(TOKEN, at, USER, 5), ...delivery(at, 5)])).toEqual([]);
   });
 });
 
@@ -204,33 +153,6 @@ describe("ccip", () => {
   });
 });
 
-describe("hyperlane", () => {
-  const mailbox = contract("hyperlane", "ethereum", "DispatchId");
-
-  test("a scaled route's amount is in the token's decimals, and both legs have the message's id", async () => {
-    const { event, read } = contract("hyperlane", "ethereum", "0x78ac7fecd1857f5beee98ab39096c9781f976d97");
-    const args = { domain: 1399811149, recipient: word(USER), amount: 10n ** 18n };
-    const logs = [
-      mailbox.event("ProcessId", { messageId: word(1) }),
-      event("ReceivedTransferRemote", args),
-      event("SentTransferRemote", args),
-      mailbox.event("DispatchId", { messageId: word(2) }),
-    ];
-    const leg = { token: USDC, amount: 1_000_000n, to: USER, farChain: "solana" };
-    expect(await read(logs, { tx: { from: OTHER } })).toEqual(
-      expect.arrayContaining([
-        expect.objectContaining({ ...leg, isDeposit: false, messageKey: word(1) }),
-        expect.objectContaining({ ...leg, isDeposit: true, from: OTHER, messageKey: word(2) }),
-      ]),
-    );
-  });
-
-  test("a swap within the chain is no transfer", async () => {
-    const { event, read } = contract("hyperlane", "ethereum", "SentTransferRemote");
-    expect(await read([event("SentTransferRemote", { domain: 1, amount: 5 })])).toEqual([]);
-  });
-});
-
 describe("axelar", () => {
   const { at: gateway, event, read } = contract("axelar", "ethereum", "TokenSent");
   const satellite = contract("axelarsatellite", "ethereum", gateway);
@@ -255,6 +177,15 @@ describe("axelar", () => {
     const logs = [event("ContractCallExecuted", {}), moved(TOKEN, ZERO_ADDRESS, USER, 2)];
     expect(await read(logs, owned)).toMatchObject([{ isDeposit: false, token: TOKEN, amount: 2n }]);
     expect(await read(logs)).toEqual([]);
+  });
+
+  test("a wrapped token's mint counts once, whether or not the gateway logs it", async () => {
+    const WAXL = "0x467719ad09025fcc6cf6f8311755809d45a5e5f3";
+    const mint = moved(WAXL, ZERO_ADDRESS, USER, 2);
+    const once = [{ isDeposit: false, token: WAXL, amount: 2n, from: gateway, to: USER }];
+    for (const logs of [[mint], [event("ContractCallExecuted", {}), mint], [mint, executed(1)]])
+      expect(await read([moved(WAXL, USER, OTHER, 1), ...logs])).toMatchObject(once);
+    expect(await read([moved(USDC, ZERO_ADDRESS, USER, 2)])).toEqual([]);
   });
 
   test("an interchain token's payout counts once", async () => {
@@ -411,4 +342,64 @@ test("polynetwork reads a little-endian amount from packed arguments", async () 
   expect(await read([event("LockEvent", { token: TOKEN, toChainId: 6, txArgs })])).toMatchObject([
     { token: TOKEN, amount: 1000n, farChain: "bsc" },
   ]);
+});
+
+describe("snowbridge", () => {
+  const { at: gateway, event, read } = contract("snowbridge", "ethereum", "TokenSent");
+  const AGENT = "0xd803472c47a87d7b63e888de53f03b4191b846a8";
+  const encode = (types, ...values) => AbiCoder.defaultAbiCoder().encode(types.split(" "), values);
+  const calling = (abi, message) => ({
+    ...answering({ "tokenAddressOf(bytes32)": TOKEN }),
+    tx: { to: gateway, input: encodeCall(`function submit(${abi}, bytes32[])`, [message, []]) },
+  });
+  const unlock = (token, amount = 5) => encode("address address uint128", token, USER, amount);
+  const mint = encode("bytes32 address uint128", ID, USER, 5);
+  const dispatched = (success) => event("InboundMessageDispatched", { id: ID, success });
+  const v1 = (command, params) => calling("(bytes32, uint64, uint8, bytes, uint64)", [ID, 1, command, params, 0]);
+
+  test.each([
+    ["an agent's command", 0, encode("(bytes32,bytes)", [ID, encode("uint8 bytes", 0, unlock(NATIVE))]), NATIVE],
+    ["an unlock", 9, ID + unlock(NATIVE).slice(2), NATIVE],
+    ["a mint", 11, mint, TOKEN],
+  ])("V1 pays out on %s, if it succeeds", async (_, command, params, token) => {
+    const paid = { isDeposit: false, token, amount: 5n, to: USER };
+    expect(await read([dispatched(true)], v1(command, params))).toMatchObject([paid]);
+    expect(await read([dispatched(false)], v1(command, params))).toEqual([]);
+  });
+
+  test("V2 pays out on the commands that did not fail, and an unlocked token counts once", async () => {
+    const commands = [unlock(NATIVE, 1), unlock(NATIVE, 2), unlock(USDC, 3)].map((params) => [2, 0, params]);
+    const given = calling("(bytes32, uint64, bytes32, (uint8, uint64, bytes)[])", [
+      ID,
+      1,
+      ID,
+      [...commands, [4, 0, mint]],
+    ]);
+    const logs = [
+      event("CommandFailed", { index: 0 }),
+      moved(USDC, AGENT, USER, 3),
+      event("InboundMessageDispatched", { topic: ID }),
+    ];
+    expect(await read(logs, given)).toMatchObject([
+      { token: USDC, amount: 3n },
+      { token: NATIVE, amount: 2n },
+      { token: TOKEN, amount: 5n },
+    ]);
+  });
+
+  test("a message that another contract submits is quarantined", async () => {
+    await expect(read([dispatched(true)])).rejects.toThrow("through another contract");
+  });
+
+  test("a token counts once, whether it is locked or burned", async () => {
+    const sent = (token) => event("TokenSent", { token, sender: USER, amount: 5 });
+    expect(await read([moved(USDC, USER, AGENT, 5), sent(USDC), sent(TOKEN)])).toMatchObject([
+      { token: USDC },
+      { token: TOKEN },
+    ]);
+    const assets = [0, 1].map((kind) => ({ kind, data: encode("bytes32 uint128", ID, 5) }));
+    expect(await read([event("OutboundMessageAccepted", { payload: { assets } })], v1(0, "0x"))).toMatchObject([
+      { isDeposit: true, token: TOKEN, amount: 5n },
+    ]);
+  });
 });

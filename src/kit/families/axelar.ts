@@ -21,6 +21,8 @@ export const GATEWAYS: Addresses = {
 export const CALL_WITH_TOKEN =
   "event ContractCallWithToken(address indexed sender, string destinationChain, string destinationContractAddress, bytes32 indexed payloadHash, bytes payload, string symbol, uint256 amount)";
 
+export const EXECUTED = "event Executed(bytes32 indexed commandId)";
+
 /** Those of Axelar's names that mean another chain here, or none. */
 const CHAINS = new Map([
   ["immutable", "imx"],
@@ -40,6 +42,15 @@ export function chainNamed(name: string): string | undefined {
 export const isListed = (chain: string, token: string): boolean =>
   Object.values(GATEWAY_TOKENS[chain] ?? {}).includes(token);
 
+/** Those of the tokens from Cosmos chains whose symbols do not start with "axl". */
+const FROM_COSMOS = "wAXL EEUR HUAHUA KUJI LUNC NGM SCRT stATOM STRD TORI UMEE USTC".split(" ");
+
+/** The tokens that a chain's gateway mints, and that nobody else can. */
+export const wrappedOn = (chain: string): string[] =>
+  Object.entries(GATEWAY_TOKENS[chain] ?? {}).flatMap(([symbol, token]) =>
+    token && (/^axl/i.test(symbol) || FROM_COSMOS.includes(symbol)) ? token : [],
+  );
+
 /** The token that a gateway's event names by symbol. One that is not listed shows in the receipt. */
 export async function tokenNamed(event: Event<{ symbol: string; amount: bigint }>): Promise<string> {
   const { symbol, amount } = event.args;
@@ -55,7 +66,7 @@ export function commands(directed: typeof deposit, map: Mapping<unknown>): Rule[
   const isApproval = ({ log, siblings }: Event) =>
     siblings.some((other) => other !== log && other.topics[1] === log.topics[1]);
   return [
-    directed("event Executed(bytes32 indexed commandId)", (event) => (isApproval(event) ? undefined : map(event))),
+    directed(EXECUTED, (event) => (isApproval(event) ? undefined : map(event))),
     witness(
       "event ContractCallApproved(bytes32 indexed commandId, string sourceChain, string sourceAddress, address indexed contractAddress, bytes32 indexed payloadHash, bytes32 sourceTxHash, uint256 sourceEventIndex)",
     ),
@@ -68,3 +79,10 @@ export function commands(directed: typeof deposit, map: Mapping<unknown>): Rule[
 /** The gateways on some of the chains. */
 export const gatewaysOn = (chains: readonly (keyof Addresses)[]): Addresses =>
   Object.fromEntries(chains.map((chain) => [chain, GATEWAYS[chain] ?? []]));
+
+/** The gateways' blocks, from messari/subgraphs. Nothing that uses a gateway is older. */
+// prettier-ignore
+export const FIRST_BLOCKS = {
+  arbitrum: 42018673, avax: 8590881, bsc: 19151651, celo: 2750407, ethereum: 13857570, fantom: 25758453,
+  moonbeam: 229400, polygon: 22850070,
+};

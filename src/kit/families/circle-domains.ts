@@ -1,3 +1,5 @@
+import { addressOf, bytesAt } from "../values.js";
+import { hashOfText } from "./contracts.js";
 import { type ChainKey } from "../index.js";
 
 const DOMAINS: Partial<Record<string, ChainKey>> = {
@@ -28,3 +30,27 @@ const DOMAINS: Partial<Record<string, ChainKey>> = {
 
 /** The chain behind one of Circle's domain numbers, which CCTP and Gateway share. */
 export const chainOfDomain = (domain: bigint): ChainKey | undefined => DOMAINS[String(domain)];
+
+/** What both legs of a CCTP V2 transfer know. Its nonce is assigned off chain, after the burn. */
+interface Terms {
+  depositor: string;
+  recipient: string;
+  amount: bigint;
+  maxFee: bigint;
+  hookData: string;
+}
+
+/** The terms in the body of a V2 message. */
+export const termsIn = (body: string): Terms => ({
+  recipient: addressOf(bytesAt(body, 36, 32)),
+  amount: BigInt(bytesAt(body, 68, 32)),
+  depositor: addressOf(bytesAt(body, 100, 32)),
+  maxFee: BigInt(bytesAt(body, 132, 32)),
+  hookData: bytesAt(body, 228),
+});
+
+export function keyOfTerms(source: string | undefined, destination: string | undefined, terms: Terms) {
+  if (!source || !destination || [source, destination].includes("solana")) return undefined;
+  const { depositor, recipient, amount, maxFee, hookData } = terms;
+  return hashOfText([source, destination, depositor, recipient, amount, maxFee, hookData].join());
+}

@@ -1,6 +1,7 @@
+import { type Addresses, on } from "../watches.js";
 import type { Contracts } from "./contracts.js";
 
-// OFT contracts that are bridges of their own, each with its token. `layerzero` leaves these out.
+// LayerZero's applications that are bridges of their own, OFTs with their tokens. `layerzero` leaves these out.
 
 // prettier-ignore
 export const USDT0: Contracts<string> = {
@@ -41,3 +42,28 @@ export const CITREA_WBTC: Contracts<string> = {
   citrea: { "0xdf240dc08b0fdad1d93b74d5048871232f6bea3d": "0xdf240dc08b0fdad1d93b74d5048871232f6bea3d" },
   ethereum: { "0x2c01390e10e44c968b73a7bcff7e4b4f50ba76ed": "0x2260fac5e5542a773aa44fbcfedf7c193bc2c599" },
 };
+
+export const STG: Addresses = {
+  ...on(["polygon", "fantom", "avax"], "0x2f6f07cdcf3588944bf4c42ac74ff24bf56e7590"),
+  ethereum: "0xaf5191b0de278c7286d6c7cc6ab6bb8a73ba2cd6",
+  bsc: "0xb0d502e938ed5f4df2e681fe6e419ff29631d62b",
+  arbitrum: "0x6694340fc020c5e6b96567843da2df01b2ce1eb6",
+  optimism: "0x296f55f8fb28e498b858d0bcda06d955b2cb3f97",
+  kava: "0x83c30eb8bc9ad7c56532895840039e62659896ea",
+  linea: "0x808d7c71ad2ba3fa531b068a2417c63106bc0949",
+  mantle: "0x8731d54e9d02c286767d56ac03e8037c07e01e98",
+  base: "0xe3b53af74a4bf62ae5511055290838050bf764df",
+};
+
+export const FUSE_WRAPPED: Addresses = {
+  ...on(["polygon", "arbitrum"], "0xe453d6649643f1f460c371dc3d1da98f7922fe51"),
+  optimism: "0xeed9154f63f6f0044e6b00dddefd895b5b4ed580",
+};
+
+export const FUSE_ORIGINAL: Addresses = {
+  polygon: "0x8f5d6332ed11338d2da4faac6675e9a6757bec8b",
+  ethereum: "0x95f51f18212c6bcffb819fdb2035e5757954b7b9",
+  ...on(["bsc", "arbitrum", "optimism"], "0x081df5af5d022d4a4a4520d4d0d336b8432fdbbb"),
+};
+
+export const SHIMMER_BRIDGE = "0x9c6d5a71fdd306329287a835e9b8edb7f0f17898";

@@ -15,9 +15,9 @@ import { originOf } from "./filters.js";
 /** The chains that Etherscan serves. Any other needs a setting of its own. */
 // prettier-ignore
 const ON_ETHERSCAN = [
-  "abstract", "apechain", "arbitrum", "avax", "base", "berachain", "blast", "bsc", "celo", "ethereum", "fraxtal",
-  "hyperliquid", "katana", "linea", "mantle", "op_bnb", "optimism", "polygon", "sei", "sepolia", "sonic", "taiko",
-  "unichain", "wc", "xdai",
+  "abstract", "arbitrum", "avax", "base", "berachain", "bsc", "celo", "ethereum", "fraxtal", "hyperliquid", "katana",
+  "linea", "mantle", "megaeth", "monad", "optimism", "plasma", "polygon", "sei", "sepolia", "sonic", "stable", "taiko",
+  "unichain", "wc", "xdai", "xdc",
 ];
 
 const PAGE = 1000;

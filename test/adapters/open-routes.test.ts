@@ -1,0 +1,208 @@
+import { describe, expect, test } from "@jest/globals";
+import { solidityPacked } from "ethers";
+import { encodeCall, ERC20_TRANSFER, NATIVE, ZERO_ADDRESS } from "../../src/kit/index.js";
+import { loadRegistry } from "../../src/registry/registry.js";
+import { address, encodeLog, eventOf, transfersOf, word } from "./support.js";
+
+const registry = await loadRegistry();
+const [USER, OTHER, ROUTE, ROUTE_2, TOKEN, TOKEN_2] = ["a1", "a2", "b1", "b2", "c1", "c2"].map(address);
+const ID = word(0x1d);
+
+const moved = (token, from, to, value) => encodeLog(token, ERC20_TRANSFER, { from, to, value });
+const nftMoved = (id) =>
+  encodeLog(TOKEN_2, "event Transfer(address indexed a, address indexed b, uint256 indexed id)", { id });
+const claiming = (token) => ({
+  call: (_, data) => (data === encodeCall("function token()") ? word(token) : undefined),
+});
+
+describe("layerzero", () => {
+  const bridge = registry.bridge("layerzero");
+  const log = (emitter, name, args) => eventOf(bridge, "ethereum", emitter, name, args);
+  const read = (logs, given?, chain = "ethereum") => transfersOf(bridge, chain, logs, given);
+  const ENDPOINT = "0x1a44076050125825900e736c501f859c50fe728c";
+  const ULN_2 = "0x4d73adb72bc3dd368966edd0f0b2148401a178e2";
+  const [SEND_301, RECEIVE_301] = [
+    "0xd231084bfb234c107d3ee2b22f97f3346fdaf705",
+    "0x245b6e8ffe9ea5fc301e32d16f66bd4c2123eefc",
+  ];
+
+  const packetTo = (endpoint, nonce = 7) =>
+    solidityPacked(
+      ["uint8", "uint64", "uint32", "uint256", "uint32", "uint256", "bytes32"],
+      [1, nonce, 101, ROUTE, endpoint, ROUTE_2, ID],
+    );
+  const delivery = (oft, amountReceivedLD) => [
+    log(oft, "OFTReceived", { guid: ID, srcEid: 30184, toAddress: USER, amountReceivedLD }),
+    log(ENDPOINT, "PacketDelivered", { origin: { endpoint: 30184 }, receiver: oft }),
+  ];
+  const sending = (amount, guid = ID) => [
+    log(ENDPOINT, "PacketSent", { packet: packetTo(30184), sendLibrary: OTHER }),
+    log(ROUTE, "OFTSent", { guid, fromAddress: USER, amountSentLD: amount, amountReceivedLD: amount }),
+  ];
+
+  test("each delivery of a batch pays the token that moved for it", async () => {
+    const logs = [
+      moved(TOKEN, ROUTE, USER, 5),
+      ...delivery(ROUTE, 5),
+      moved(TOKEN_2, ZERO_ADDRESS, USER, 5),
+      ...delivery(TOKEN_2, 5),
+    ];
+    expect(await read(logs)).toMatchObject([
+      { isDeposit: false, token: TOKEN, amount: 5n, to: USER, farChain: "base", messageKey: ID },
+      { token: TOKEN_2, amount: 5n },
+    ]);
+  });
+
+  test("an event is no transfer without a packet of its own from LayerZero's contracts", async () => {
+    const [paid, taken] = [moved(TOKEN, ROUTE, USER, 5), moved(TOKEN, USER, ROUTE, 5)];
+    const [received, delivered] = delivery(ROUTE, 5);
+    expect(await read([paid, received])).toEqual([]);
+    expect(await read([paid, received, { ...delivered, address: OTHER }])).toEqual([]);
+    expect(await read([paid, received, delivery(ROUTE_2, 0)[1]])).toEqual([]);
+    expect(await read([taken, ...sending(5, word(2))])).toEqual([]);
+    expect(await read([taken, ...sending(5)])).toHaveLength(1);
+  });
+
+  test("a contract is believed only for what moved", async () => {
+    expect(await read(delivery(ROUTE, 10 ** 15), claiming(TOKEN))).toEqual([]);
+    expect(await read([moved(TOKEN, OTHER, USER, 3), ...delivery(ROUTE, 10 ** 15)], claiming(TOKEN))).toMatchObject([
+      { token: TOKEN, amount: 3n },
+    ]);
+  });
+
+  test("USDT0 is left to its own adapter", async () => {
+    const usdt0 = "0x6c96de32cea08842dcc4058c14d3aaad7fa41dee";
+    expect(await read([moved(TOKEN, usdt0, USER, 5), ...delivery(usdt0, 5)])).toEqual([]);
+  });
+
+  test("a native OFT's coins have a price only where the transaction paid them", async () => {
+    const paying = (value) => ({ ...claiming(0), tx: { value } });
+    expect(await read(sending(5), paying(6n))).toMatchObject([{ token: NATIVE, amount: 5n, from: USER }]);
+    expect(await read(sending(5), paying(4n))).toMatchObject([{ token: ROUTE, amount: 5n }]);
+    expect(await read(delivery(ROUTE, 5), paying(6n))).toMatchObject([{ isDeposit: false, token: ROUTE, amount: 5n }]);
+  });
+
+  const byUln2 = log(ULN_2, "Packet", {
+    packet: solidityPacked(["uint64", "uint16", "address", "uint16", "address"], [7, 101, ROUTE, 110, ROUTE_2]),
+  });
+  const by301 = log(SEND_301, "PacketSent", { packet: packetTo(110), nativeFee: 1 });
+  const arrived = log(ULN_2, "PacketReceived", { endpoint: 101, sender: ROUTE, receiver: ROUTE_2, nonce: 7 });
+  const executed = log(RECEIVE_301, "PacketDelivered", {
+    origin: { endpoint: 101, sender: word(ROUTE), nonce: 7 },
+    receiver: ROUTE_2,
+  });
+  const KEY = `ethereum/arbitrum/${ROUTE}/7`;
+
+  test.each([
+    ["the first OFT", "SendToChain(uint16 indexed a, address indexed from, bytes b, uint256 amount)"],
+    ["the second OFT", "SendToChain(uint16 indexed a, address indexed from, bytes32 indexed b, uint256 amount)"],
+    ["an early OFT", "SendToChain(address indexed from, uint16 indexed a, bytes indexed b, uint256 amount, uint64 c)"],
+    ["the wrapped asset bridge", "SendToken(address a, address from, address b, uint256 amount)"],
+    ["the Aptos bridge", "Send(address indexed a, address indexed from, bytes32 indexed b, uint256 amount)"],
+  ])("%s sends through either V1 library under one key", async (_, abi) => {
+    for (const packet of [byUln2, by301]) {
+      const logs = [moved(TOKEN, USER, ROUTE, 5), packet, encodeLog(ROUTE, `event ${abi}`, { from: USER, amount: 5 })];
+      expect(await read(logs)).toMatchObject([
+        { isDeposit: true, token: TOKEN, amount: 5n, from: USER, farChain: "arbitrum", messageKey: KEY },
+      ]);
+    }
+  });
+
+  test("a V1 payout has that key through either library", async () => {
+    const paid = [moved(ROUTE_2, ZERO_ADDRESS, USER, 5), log(ROUTE_2, "ReceiveFromChain", { to: USER, amount: 5 })];
+    for (const logs of [
+      [arrived, ...paid],
+      [...paid, executed],
+    ]) {
+      expect(await read(logs, {}, "arbitrum")).toEqual([
+        {
+          isDeposit: false,
+          token: ROUTE_2,
+          amount: 5n,
+          from: ROUTE_2,
+          to: USER,
+          farChain: "ethereum",
+          messageKey: KEY,
+        },
+      ]);
+    }
+  });
+
+  test("a deposit through the oldest library has no key, as no payout could have it", async () => {
+    const packet = log(ULN_2, "Packet", { endpoint: 10, packet: solidityPacked(["uint64", "address"], [7, ROUTE]) });
+    const sent = log(ROUTE, "SendToChain", { from: USER, amount: 5, nonce: 7 });
+    expect(await read([moved(ROUTE, USER, ZERO_ADDRESS, 5), packet, sent])).toMatchObject([
+      { farChain: "arbitrum", messageKey: undefined },
+    ]);
+  });
+
+  test("an NFT's fee is no transfer", async () => {
+    const sent = log(ROUTE, "SendToChain", { from: USER, hash: "0x", amount: 5 });
+    expect(await read([moved(TOKEN, USER, ROUTE, 9), nftMoved(5), byUln2, sent])).toEqual([]);
+  });
+});
+
+describe("hyperlane", () => {
+  const bridge = registry.bridge("hyperlane");
+  const log = (emitter, name, args) => eventOf(bridge, "ethereum", emitter, name, args);
+  const read = (logs, given?) => transfersOf(bridge, "ethereum", logs, given);
+  const MAILBOX = "0xc005dc82818d67af737725bd4bf75435d065d239";
+  const SOLANA = 1399811149;
+
+  const message =
+    (name) =>
+    (id, route = ROUTE) => [
+      log(MAILBOX, name, { route, domain: SOLANA }),
+      log(MAILBOX, `${name}Id`, { messageId: word(id) }),
+    ];
+  const leg =
+    (name) =>
+    (amount, route = ROUTE) =>
+      log(route, name, { domain: SOLANA, recipient: word(USER), amount });
+  const [dispatched, processed] = ["Dispatch", "Process"].map(message);
+  const [sent, received] = ["SentTransferRemote", "ReceivedTransferRemote"].map(leg);
+  const [taken, paid] = [(n) => moved(TOKEN, OTHER, ROUTE, n), (n) => moved(TOKEN, ROUTE, USER, n)];
+
+  test.each([
+    ["deposits logged after their messages", true, (n) => [taken(n), dispatched(n), sent(n)]],
+    ["deposits logged before their messages", true, (n) => [taken(n), sent(n), dispatched(n)]],
+    ["payouts of mailbox V2", false, (n) => [paid(n), received(n), processed(n)]],
+    ["payouts made before their events", false, (n) => [processed(n), paid(n), received(n)]],
+    ["payouts made after their events", false, (n) => [processed(n), received(n), paid(n)]],
+    ["scaled deposits", true, (n) => [taken(n), sent(n * 10 ** 12), dispatched(n)]],
+    ["scaled payouts", false, (n) => [processed(n), received(n * 10 ** 12), paid(n)]],
+  ])("a batch of %s keeps each amount with its message", async (_, isDeposit, logsOf) => {
+    const each = { isDeposit, token: TOKEN, from: isDeposit ? OTHER : ROUTE, to: USER, farChain: "solana" };
+    expect(await read([1, 2].map(logsOf).flat(2))).toEqual([
+      { ...each, amount: 1n, messageKey: word(1) },
+      { ...each, amount: 2n, messageKey: word(2) },
+    ]);
+  });
+
+  test("an event is no transfer without a message of its own from the mailbox", async () => {
+    const forged = dispatched(1).map((each) => ({ ...each, address: OTHER }));
+    expect(await read([taken(5), sent(5), ...forged])).toEqual([]);
+    expect(await read([taken(5), sent(5), ...dispatched(1, ROUTE_2)])).toEqual([]);
+    expect(await read([taken(5), sent(5), ...dispatched(1), taken(5), sent(5)])).toHaveLength(1);
+  });
+
+  test("a route that names a token is believed only for what moved", async () => {
+    expect(await read([...processed(1), received(5)], claiming(TOKEN))).toEqual([]);
+  });
+
+  test("a lockbox's deposit is the token that the user gave", async () => {
+    const logs = [taken(5), moved(TOKEN_2, ZERO_ADDRESS, ROUTE, 5), moved(TOKEN_2, ROUTE, ZERO_ADDRESS, 5), sent(5)];
+    expect(await read([...logs, ...dispatched(1)])).toMatchObject([{ token: TOKEN, from: OTHER }]);
+  });
+
+  test("coins have a price on a known route, or where the transaction paid them", async () => {
+    const known = "0x15b5d6b614242b118aa404528a7f3e2ad241e4a4";
+    expect(await read([...processed(1, known), received(5, known)])).toMatchObject([{ token: NATIVE, amount: 5n }]);
+    expect(await read([sent(5), ...dispatched(1)], { tx: { value: 5n } })).toMatchObject([{ token: NATIVE }]);
+    expect(await read([...processed(1), received(5)], { tx: { value: 5n } })).toMatchObject([{ token: ROUTE }]);
+  });
+
+  test("an NFT is no transfer", async () => {
+    expect(await read([nftMoved(5), sent(5), ...dispatched(1)], { tx: { value: 9n } })).toEqual([]);
+  });
+});
