@@ -1,3 +1,4 @@
+import { USDT0 as USDT0_OFTS } from "../src/kit/families/layerzero-ofts.js";
 import { type ChainKey, DAY, defineBridge, fromApi, HOUR, instant, NO_TOKEN, z } from "../src/kit/index.js";
 
 type Tokens = Partial<Record<string, string>>;
@@ -56,22 +57,9 @@ const USDC: Tokens = {
 };
 
 const USDT0: Tokens = {
-  ethereum: "0xdac17f958d2ee523a2206206994597c13d831ec7",
-  polygon: "0xc2132d05d31c914a87c6611c10748aeb04b58e8f",
-  arbitrum: "0xfd086bc7cd5c481dcc9c85ebe478a1c0b69fcbb9",
-  optimism: "0x01bff41798a0bcf287b996046ca68b395dbc1071",
-  unichain: "0x9151434b16b9763660705744891fa906f660ecc5",
-  sei: "0x9151434b16b9763660705744891fa906f660ecc5",
-  hyperliquid: "0xb8ce59fc3717ada4c02eadf9682a9e934f625ebb",
-  berachain: "0x779ded0c9e1022225f8e0630b35a9b54be713736",
+  ...Object.fromEntries(Object.entries(USDT0_OFTS).map(([chain, ofts]) => [chain, Object.values(ofts)[0]])),
   bsc: "0x55d398326f99059ff775485246999027b3197955",
-  ink: "0x0200c29006150606b650577bbe7b6248f58470c1",
-  corn: "0xb8ce59fc3717ada4c02eadf9682a9e934f625ebb",
-  flare: "0xe7cd86e13ac4309349f30b3435a9d337750fc82d",
-  rsk: "0x779ded0c9e1022225f8e0630b35a9b54be713736",
   xlayer: "0x779ded0c9e1022225f8e0630b35a9b54be713736",
-  plasma: "0xb8ce59fc3717ada4c02eadf9682a9e934f625ebb",
-  monad: "0xe7cd86e13ac4309349f30b3435a9d337750fc82d",
 };
 
 const USDT: Tokens = {

@@ -3,14 +3,11 @@ import { type ChainKey, defineBridge, on } from "../src/kit/index.js";
 
 // prettier-ignore
 const chains: ChainKey[] = [
-  "ethereum", "arbitrum", "optimism", "base", "linea", "blast", "scroll", "bsc", "taiko", "zklink", "manta", "xlayer",
-  "era",
+  "ethereum", "arbitrum", "optimism", "base", "linea", "blast", "scroll", "bsc", "taiko", "manta", "xlayer", "mode",
+  "merlin", "bsquared",
 ];
 
-const routers = on(
-  ["ethereum", "arbitrum", "optimism", "base", "linea", "blast", "scroll", "bsc"],
-  "0x0fbcf4a62036e96c4f6770b38a9b536aa14d1846",
-);
+const routers = on(chains, "0x0fbcf4a62036e96c4f6770b38a9b536aa14d1846");
 
 export default defineBridge({
   id: 69,
@@ -18,5 +15,5 @@ export default defineBridge({
   displayName: "CometBridge",
   url: "https://cometbridge.app",
   icon: "icons:comet",
-  watches: wallets(on(chains, "0xb50ac92d6d8748ac42721c25a3e2c84637385a6b"), { routers }),
+  watches: wallets(on([...chains, "era", "zklink"], "0xb50ac92d6d8748ac42721c25a3e2c84637385a6b"), { routers }),
 });

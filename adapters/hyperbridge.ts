@@ -50,11 +50,13 @@ const paymentsBy = async (filler: string, event: Event) =>
 const FUNDS = "(bytes32 token, uint256 amount)[]";
 const ORDER = `bytes32 user, bytes sourceChain, bytes destChain, uint256 deadline, uint256 nonce, uint256 fees, (bytes32 token, uint256 amount, bytes32 beneficiary)[] outputs, ${FUNDS} inputs, bytes callData`;
 
+const FILLED = "event OrderFilled(bytes32 indexed commitment, address filler)";
+
 const intentGateway = [
   deposit(`event OrderPlaced(${ORDER})`, ({ args, emitter }) =>
     placed(args.user, emitter, textOf(args.destChain), args.inputs),
   ),
-  withdrawal("event OrderFilled(bytes32 indexed commitment, address filler)", async (event) => {
+  withdrawal(FILLED, async (event) => {
     const { args, emitter } = event;
     const call = decodeCall(
       `function fillOrder((${ORDER}) order, (uint256 relayerFee) options)`,
@@ -73,13 +75,26 @@ const intentGateway = [
   }),
 ];
 
-const ORDER_V2 = `bytes32 user, string source, string destination, uint256 deadline, uint256 nonce, uint256 fees, address session, bytes32 beneficiary, ${FUNDS} predispatch, ${FUNDS} inputs, ${FUNDS} outputs`;
+const TERMS_V2 = `uint256 deadline, uint256 nonce, uint256 fees, address session, bytes32 beneficiary, ${FUNDS} predispatch, ${FUNDS} inputs, ${FUNDS} outputs`;
+const ORDER_V2 = `bytes32 user, string source, string destination, ${TERMS_V2}`;
 const RELEASED = `event EscrowReleased(bytes32 indexed commitment, ${FUNDS} tokens)`;
 
 const placedV2 = ({ args, emitter }: Event<Args<`event Order(${typeof ORDER_V2})`>>) =>
   args.source === args.destination ? undefined : placed(args.user, emitter, args.destination, args.inputs);
 
+const RELEASED_EARLY = "event EscrowReleased(bytes32 indexed commitment)";
+
 const intentGatewayV2 = [
+  // Until May 2026, chains' names were bytes, and a fill named no funds.
+  deposit(`event OrderPlaced(bytes32 user, bytes source, bytes destination, ${TERMS_V2})`, ({ args, emitter }) =>
+    args.source === args.destination ? undefined : placed(args.user, emitter, textOf(args.destination), args.inputs),
+  ),
+  withdrawal(FILLED, async (event) => {
+    const { commitment, filler } = event.args;
+    if (previous(RELEASED_EARLY, event)?.commitment === commitment) return undefined;
+    return needed("the filler's payment", (await paymentsBy(filler, event))[0]);
+  }),
+  witness(RELEASED_EARLY),
   deposit(`event OrderPlaced(${ORDER_V2})`, placedV2),
   deposit(`event OrderPlaced(${ORDER_V2}, bytes predispatchCall, bytes outputCall, bytes32 graffiti)`, placedV2),
   withdrawal(
@@ -99,6 +114,9 @@ const intentGatewayV2 = [
   witness(RELEASED),
 ];
 
+/** An intent gateway has one address on all its chains. */
+const CHAINS = ["ethereum", "arbitrum", "optimism", "base", "bsc", "polygon", "unichain"] as const;
+
 export default defineBridge({
   id: 103,
   name: "hyperbridge",
@@ -115,13 +133,19 @@ export default defineBridge({
       tokenGateway,
     ),
     at(
-      on(["bsc", "ethereum", "arbitrum", "base", "polygon"], "0x1a4ee689a004b10210a1df9f24a387ea13359acf"),
+      on(CHAINS, ["0xd54165e45926720b062c192a5bacec64d5bb08da", "0x1a4ee689a004b10210a1df9f24a387ea13359acf"]),
       intentGateway,
     ),
     at(
       on(
-        ["ethereum", "arbitrum", "optimism", "base", "bsc", "polygon", "soneium"],
-        "0xae041f7b0cb581876832830baeb6a2aa2a3c9716",
+        [...CHAINS, "soneium", "xdai"],
+        [
+          "0x2a89653a0a2964fd124e45283e4dc88c0266c592",
+          "0x2d61624a17f361020679faa16fbb566c344aaf4b",
+          "0x09a74aa91eb532c21862d4c6222753e4fc7e22db",
+          "0x16f9e57f735bbff9f6c4e5276330f9c437d0e9e0",
+          "0xae041f7b0cb581876832830baeb6a2aa2a3c9716",
+        ],
       ),
       intentGatewayV2,
     ),

@@ -7,6 +7,7 @@ const chains: ChainKey[] = [
   "mantle", "taiko", "op_bnb", "bouncebit", "mint", "xlayer", "arbitrum_nova", "polygon_zkevm", "era", "xdai", "avax",
   "gravity", "bob", "zora", "kroma", "fraxtal", "kcc", "astar", "fuse", "ancient8", "celo", "imx", "klaytn", "lisk",
   "okexchain", "pgn", "rari", "redstone", "rollux", "ronin", "sei", "shape", "sseed", "wc", "xai", "zeta", "zircuit",
+  "merlin",
 ];
 
 const WALLET = "0x2fc617e933a52713247ce25730f6695920b3befe";

@@ -92,6 +92,7 @@ export default defineBridge({
         ethereum: "0xd7c3df25683871d18bc838e4f619126442dd38b3",
         bsc: "0x6b1bbd301782ff636601fc594cd7bfe74871bfaa",
         telos: "0x1a039ce63ae35a67bf0e9f6dbfae969639d59ec8",
+        boba_bnb: "0xb8f275fbf7a959f4bce59999a2ef122a099e81a8",
         symbiosis: "0x45cfd6fb7999328f189aad2739fba4be6c45e5bf",
         era: "0x07bffc25011901cb01a00127518a154b47eb6e80",
         arbitrum: "0x326adbe46d7e6c1b3927e9309b96df478bda6d16",

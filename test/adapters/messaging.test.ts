@@ -320,13 +320,17 @@ describe("hyperbridge", () => {
 
   test("a fill within the chain is no transfer", async () => {
     const { event, read } = contract("hyperbridge", "base", "EscrowReleased");
+    const early = [moved(TOKEN, OTHER, USER, 5), event("OrderFilled", { commitment: ID, filler: OTHER })];
+    expect(await read(early)).toMatchObject([{ token: TOKEN, amount: 5n, to: USER }]);
+    expect(await read([event("EscrowReleased", { commitment: ID }), ...early])).toEqual([]);
+
     const filled = event("OrderFilled", {
       commitment: ID,
       filler: OTHER,
       outputs: [{ token: word(TOKEN), amount: 5 }],
     });
     expect(await read([moved(TOKEN, OTHER, USER, 5), filled])).toMatchObject([{ token: TOKEN, amount: 5n, to: USER }]);
-    expect(await read([event("EscrowReleased", { commitment: ID }), filled])).toEqual([]);
+    expect(await read([event("EscrowReleased", { commitment: ID, tokens: [] }), filled])).toEqual([]);
   });
 });
 

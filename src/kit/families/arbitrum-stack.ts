@@ -32,6 +32,10 @@ const DEPOSITED =
 const FINALIZED =
   "event WithdrawalFinalized(address token, address indexed from, address indexed to, uint256 indexed exit, uint256 amount)";
 
+/** The gateways' events in Arbitrum One's first months. */
+const EARLY =
+  "(address token, address indexed from, address indexed to, uint256 indexed id, uint256 amount, bytes data)";
+
 const TICKET =
   "uint256 to, uint256 callValue, uint256 paid, uint256 submissionFee, uint256 feeRefund, uint256 valueRefund, uint256 gasLimit, uint256 gasPrice, uint256 callLength";
 const RETRYABLE_TICKET = 9n;
@@ -86,5 +90,10 @@ export function arbitrumStack({ inbox, bridges, gateways }: ArbitrumStack): Watc
     at({ ethereum: inbox }, etherSent),
     at({ ethereum: bridges }, etherPaid, witness(DELIVERED), witness(DELIVERED_BEFORE_NITRO)),
     at({ ethereum: gateways }, deposit(DEPOSITED, tokenMoved), withdrawal(FINALIZED, tokenMoved)),
+    at(
+      { ethereum: gateways },
+      deposit(`event OutboundTransferInitiated${EARLY}`, tokenMoved),
+      withdrawal(`event InboundTransferFinalized${EARLY}`, tokenMoved),
+    ),
   ];
 }
