@@ -5,7 +5,8 @@ import { keccak256 } from "ethers/crypto";
 import { solidityPacked } from "ethers/hash";
 import { concat, dataLength, toBeHex } from "ethers/utils";
 import { eventCodec } from "../../src/kit/abi.js";
-import { at, deposit, encodeCall, ERC20_TRANSFER, NATIVE, originOfEvents } from "../../src/kit/index.js";
+import { ERROR_ACKNOWLEDGEMENT, ICS20_ABI, PORT } from "../../src/kit/families/ibc.js";
+import { asReadBy, at, deposit, encodeCall, ERC20_TRANSFER, NATIVE, originOfEvents } from "../../src/kit/index.js";
 import { findChain } from "../../src/model/chains.js";
 import { groupBy } from "../../src/model/collections.js";
 import { loadRegistry } from "../../src/registry/registry.js";
@@ -64,8 +65,19 @@ function ccipMessage(): Example {
 }
 
 function wormholeRedemption(bridge: string): Example {
-  const vaa = concat([new Uint8Array(6 + 51 + 67), word(ANYONE)]);
+  const vaa = concat([new Uint8Array(6 + 51 + 67), word(ANYONE), new Uint8Array(2)]);
   return { tx: { to: bridge, input: encodeCall("function completeTransfer(bytes)", [vaa]) } };
+}
+
+const wormholeTransfer = (bridge: string): Example => ({
+  args: { sender: bridge, payload: concat(["0x01", new Uint8Array(100)]) },
+  before: [encodeLog(ANYONE, ERC20_TRANSFER, { from: ANYONE, to: bridge, value: 1 })],
+});
+
+function ibcPacket(acknowledged: boolean): Example {
+  const value = AbiCoder.defaultAbiCoder().encode([ICS20_ABI], [[ANYONE, ANYONE, ANYONE, 1, ""]]);
+  const packet = { payloads: [{ sourcePort: PORT, destPort: PORT, value }] };
+  return { args: { packet, ...(acknowledged && { acknowledgement: ERROR_ACKNOWLEDGEMENT }) } };
 }
 
 /** The few rules that check a hash or read a packed format. */
@@ -76,8 +88,10 @@ function examplesFor({ rule, address: place }, neighbours): Example[] {
   if (place === undefined) return [amidPackets()];
   if (is("InboundMessageDispatched(")) return [snowbridgeUnlock(place, 1), snowbridgeUnlock(place, 2)];
   if (is("CCIPMessageSent(uint64 indexed destChainSelector, address")) return [ccipMessage()];
-  const isWormhole = neighbours.some((other) => other.rule.abi.startsWith("event TransferRedeemed("));
-  return isWormhole && rule.party ? [wormholeRedemption(place)] : [];
+  if (rule.abi.includes(" payloads) packet")) return [ibcPacket(is("AckPacket("))];
+  const wormhole = neighbours.find((other) => other.rule.abi.startsWith("event TransferRedeemed("))?.address;
+  if (wormhole && is("LogMessagePublished(")) return [wormholeTransfer(wormhole)];
+  return wormhole && rule.party ? [wormholeRedemption(wormhole)] : [];
 }
 
 /** An adapter's text, with that of the families that it imports. */
@@ -126,7 +140,7 @@ describe.each(bridges.map((bridge) => [bridge.name, bridge]))("%s", (name, bridg
 
   test("places its other rules on chains of their family, each under an origin of its own", () => {
     const watches = bridge.watches.filter(({ kind }) => kind === "events");
-    expect(watches.filter(({ chain, family }) => findChain(chain).family !== family)).toEqual([]);
+    expect(watches.filter(({ chain, family }) => asReadBy(bridge, findChain(chain)).family !== family)).toEqual([]);
     expect(new Set(watches.map((watch) => `${watch.chain} ${originOfEvents(watch)}`)).size).toBe(watches.length);
   });
 

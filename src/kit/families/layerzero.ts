@@ -26,9 +26,9 @@ const CHAINS: ChainIds = {
   335: "swellchain", 336: "flow", 339: "ink", 340: "soneium", 342: "glue", 343: "ton", 359: "cronos",
   360: "cronos_zkevm", 361: "goat", 362: "berachain", 363: "ftn", 364: "sty", 365: "xdc", 367: "hyperliquid",
   369: "nibiru", 370: "plume_mainnet", 371: "gunz", 373: "lens", 374: "bittensor_evm", 375: "katana", 376: "botanix",
-  377: "tac", 378: "sui", 380: "somnia", 383: "plasma", 385: "dfn", 388: "0g", 390: "monad", 396: "stable",
-  398: "megaeth", 403: "citrea", 407: "pharos", 409: "chz", 410: "tempo", 416: "robinhood", 420: "tron", 467: "hsk",
-  500: "starknet", 600: "stellar",
+  377: "tac", 378: "sui", 380: "somnia", 383: "plasma", 385: "dfn", 388: "0g", 390: "monad", 394: "injective",
+  396: "stable", 398: "megaeth", 403: "citrea", 407: "pharos", 409: "chz", 410: "tempo", 416: "robinhood", 420: "tron",
+  467: "hsk", 500: "starknet", 600: "stellar",
 };
 
 /** The chain of an endpoint. V2's ids are 30,000 above V1's, and V1's first ids were 100 below its later ones. */
