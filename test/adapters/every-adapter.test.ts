@@ -5,7 +5,8 @@ import { keccak256 } from "ethers/crypto";
 import { solidityPacked } from "ethers/hash";
 import { concat, dataLength, toBeHex } from "ethers/utils";
 import { eventCodec } from "../../src/kit/abi.js";
-import { at, deposit, encodeCall, ERC20_TRANSFER, NATIVE, originOfEvents } from "../../src/kit/index.js";
+import { ERROR_ACKNOWLEDGEMENT, ICS20_ABI, PORT } from "../../src/kit/families/ibc.js";
+import { asReadBy, at, deposit, encodeCall, ERC20_TRANSFER, NATIVE, originOfEvents } from "../../src/kit/index.js";
 import { findChain } from "../../src/model/chains.js";
 import { groupBy } from "../../src/model/collections.js";
 import { loadRegistry } from "../../src/registry/registry.js";
@@ -15,6 +16,7 @@ import { address, encodeLog, logWatchesOf, word } from "./support.js";
 
 const ADAPTERS = new URL("../../adapters/", import.meta.url);
 const ANYONE = address("a1");
+const PAID = encodeLog(ANYONE, ERC20_TRANSFER, { from: ANYONE, value: 1 });
 const { bridges } = await loadRegistry();
 
 function portalWithdrawal(...amounts: number[]): Example {
@@ -23,14 +25,38 @@ function portalWithdrawal(...amounts: number[]): Example {
   return { args: { withdrawalHash: keccak256(input) }, tx: { input } };
 }
 
-function oftPacket(neighbours): Example {
-  const endpoint = neighbours.find(({ rule }) => rule.abi.startsWith("event PacketSent("));
+/** An application's event, amid LayerZero's logs of a packet each way. */
+function amidPackets(): Example {
+  const logged = (abi, args) => encodeLog("0x1a44076050125825900e736c501f859c50fe728c", `event ${abi}`, args);
   const packet = solidityPacked(
     ["bytes13", "uint256", "uint32", "uint256[2]"],
-    [toBeHex(1, 13), ANYONE, 0, [0, ANYONE]],
+    [toBeHex(1, 13), ANYONE, 30_101, [0, ANYONE]],
   );
-  const paid = encodeLog(ANYONE, ERC20_TRANSFER, { from: ANYONE, value: 1 });
-  return { args: { guid: word(ANYONE) }, before: [paid, encodeLog(endpoint.address, endpoint.rule.abi, { packet })] };
+  return {
+    before: [PAID, logged("PacketSent(bytes packet, bytes options, address library)", { packet })],
+    after: [logged("PacketDelivered((uint32, bytes32, uint64) origin, address receiver)", { receiver: ANYONE })],
+  };
+}
+
+/** A route's event, after a mailbox's logs of a message each way. */
+const afterMessages = (neighbours): Example => ({
+  before: neighbours
+    .filter(({ rule }) => rule.isWitness)
+    .map(({ address: mailbox, rule }) =>
+      encodeLog(mailbox, rule.abi, rule.abi.includes("Id(") ? {} : { route: ANYONE, domain: 1 }),
+    )
+    .concat(PAID),
+});
+
+function snowbridgeUnlock(gateway: string, version: 1 | 2): Example {
+  const params = concat([word(0), word(ANYONE), word(1)]);
+  const input =
+    version === 1
+      ? encodeCall("function submit((uint256, uint64, uint8, bytes))", [[0, 1, 9, concat([word(0), params])]])
+      : encodeCall("function submit((uint256, uint64, uint256, (uint8, uint64, bytes)[]))", [
+          [0, 1, 0, [[2, 0, params]]],
+        ]);
+  return { tx: { to: gateway, input } };
 }
 
 function ccipMessage(): Example {
@@ -39,18 +65,33 @@ function ccipMessage(): Example {
 }
 
 function wormholeRedemption(bridge: string): Example {
-  const vaa = concat([new Uint8Array(6 + 51 + 67), word(ANYONE)]);
+  const vaa = concat([new Uint8Array(6 + 51 + 67), word(ANYONE), new Uint8Array(2)]);
   return { tx: { to: bridge, input: encodeCall("function completeTransfer(bytes)", [vaa]) } };
+}
+
+const wormholeTransfer = (bridge: string): Example => ({
+  args: { sender: bridge, payload: concat(["0x01", new Uint8Array(100)]) },
+  before: [encodeLog(ANYONE, ERC20_TRANSFER, { from: ANYONE, to: bridge, value: 1 })],
+});
+
+function ibcPacket(acknowledged: boolean): Example {
+  const value = AbiCoder.defaultAbiCoder().encode([ICS20_ABI], [[ANYONE, ANYONE, ANYONE, 1, ""]]);
+  const packet = { payloads: [{ sourcePort: PORT, destPort: PORT, value }] };
+  return { args: { packet, ...(acknowledged && { acknowledgement: ERROR_ACKNOWLEDGEMENT }) } };
 }
 
 /** The few rules that check a hash or read a packed format. */
 function examplesFor({ rule, address: place }, neighbours): Example[] {
   const is = (start) => rule.abi.startsWith(`event ${start}`);
   if (is("WithdrawalFinalized(bytes32")) return [portalWithdrawal(5), portalWithdrawal(5, 0)];
-  if (is("OFTSent(") && place === undefined) return [oftPacket(neighbours)];
+  if (rule.abi.includes("TransferRemote(")) return [afterMessages(neighbours)];
+  if (place === undefined) return [amidPackets()];
+  if (is("InboundMessageDispatched(")) return [snowbridgeUnlock(place, 1), snowbridgeUnlock(place, 2)];
   if (is("CCIPMessageSent(uint64 indexed destChainSelector, address")) return [ccipMessage()];
-  const isWormhole = neighbours.some((other) => other.rule.abi.startsWith("event TransferRedeemed("));
-  return isWormhole && rule.party ? [wormholeRedemption(place)] : [];
+  if (rule.abi.includes(" payloads) packet")) return [ibcPacket(is("AckPacket("))];
+  const wormhole = neighbours.find((other) => other.rule.abi.startsWith("event TransferRedeemed("))?.address;
+  if (wormhole && is("LogMessagePublished(")) return [wormholeTransfer(wormhole)];
+  return wormhole && rule.party ? [wormholeRedemption(wormhole)] : [];
 }
 
 /** An adapter's text, with that of the families that it imports. */
@@ -99,7 +140,7 @@ describe.each(bridges.map((bridge) => [bridge.name, bridge]))("%s", (name, bridg
 
   test("places its other rules on chains of their family, each under an origin of its own", () => {
     const watches = bridge.watches.filter(({ kind }) => kind === "events");
-    expect(watches.filter(({ chain, family }) => findChain(chain).family !== family)).toEqual([]);
+    expect(watches.filter(({ chain, family }) => asReadBy(bridge, findChain(chain)).family !== family)).toEqual([]);
     expect(new Set(watches.map((watch) => `${watch.chain} ${originOfEvents(watch)}`)).size).toBe(watches.length);
   });
 
