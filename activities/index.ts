@@ -17,8 +17,9 @@ import type {
 import { type Party, partyOf, streamsOf } from "../src/model/party.js";
 import type { Range } from "../src/model/ranges.js";
 import type { StreamKey } from "../src/model/stream.js";
+import type { Actor } from "../src/store/actions.js";
 import { endBackfill } from "../src/store/backfills.js";
-import { type Pause, setFollowing, setPause } from "../src/store/control.js";
+import { forgetFailures, setFollowing, setPaused } from "../src/store/control.js";
 import { loadStream } from "../src/store/streams.js";
 import { guarded } from "./guard.js";
 
@@ -41,13 +42,16 @@ export function createActivities(services: Services) {
       }),
     unfinalPart: (party: Party, range: Range) =>
       guarded(services, undefined, async () => unfinalPart(await load(party), range)),
-    endBackfill: (number: number, outcome: Outcome, status: BackfillStatus) =>
-      guarded(services, undefined, () => endBackfill(sql, number, outcome, status)),
+    endBackfill: (order: BackfillOrder, outcome: Outcome, status: BackfillStatus) =>
+      guarded(services, undefined, async () => {
+        if (outcome === "cancelled") await forgetFailures(sql, streamsOf(order));
+        await endBackfill(sql, order.account.number, outcome, status);
+      }),
 
     isPaused: (party: Party) =>
       guarded(services, undefined, async () => (await load(party)).every(({ isPaused }) => isPaused)),
-    setPause: (party: Party, pause?: Pause) =>
-      guarded(services, undefined, async () => (await setPause(sql, streamsOf(party), pause)).length),
+    setPaused: (party: Party, isPaused: boolean, by: Actor) =>
+      guarded(services, undefined, async () => (await setPaused(sql, streamsOf(party), isPaused, by)).length),
 
     rollUpHour: () => guarded(services, undefined, ({ signal }) => rollUpHour(services, signal)),
     rollUpDays: () => guarded(services, undefined, ({ signal }) => rollUpDays(services, signal)),

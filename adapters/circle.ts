@@ -90,7 +90,7 @@ const mintedOnSolana = (version: 1 | 2) =>
     const [domain, nonce] = [message.skip(32).uint(4), message.uint(8)];
     const body = message.skip(version === 1 ? 32 : 60).hex();
     const farChain = chainOfDomain(domain);
-    const messageKey = version === 1 ? `${farChain ?? domain}:${nonce}` : undefined;
+    const messageKey = version === 1 ? `${farChain ?? domain}:${nonce}` : keyOfTerms(farChain, "solana", termsIn(body));
     return { ...paid, from: addressOf(bytesAt(body, 100, 32)), farChain, messageKey };
   });
 

@@ -1,3 +1,4 @@
+import { rhinofiOnSolana } from "../src/kit/families/rhinofi-solana.js";
 import { tron } from "../src/kit/families/tron.js";
 import { at, defineBridge, deposit, NATIVE, on, withdrawal } from "../src/kit/index.js";
 
@@ -40,28 +41,31 @@ export default defineBridge({
   url: "https://app.rhino.fi/bridge",
   icon: "icons:rhino.fi",
   protocolId: "151",
-  watches: at(
-    {
-      ethereum: "0xbca3039a18c0d2f2f84ba8a028c67290bc045afa",
-      arbitrum: "0x10417734001162ea139e8b044dfe28dbb8b28ad0",
-      bsc: "0xb80a582fa430645a043bb4f6135321ee01005fef",
-      polygon: "0xba4eee20f434bc3908a0b18da496348657133a7e",
-      optimism: "0x0bca65bf4b4c8803d2f0b49353ed57caaf3d66dc",
-      base: "0x2f59e9086ec8130e21bd052065a9e6b2497bb102",
-      era: "0x1fa66e2b38d0cc496ec51f81c3e05e6a6708986f",
-      polygon_zkevm: "0x65a4b8a0927c7fd899aed24356bf83810f7b9a3f",
-      linea: "0xcf68a2721394dcf5dcf66f6265c1819720f24528",
-      ...on(["manta", "op_bnb"], "0x2b4553122d960ca98075028d68735cc6b15deeb5"),
-      scroll: "0x87627c7e586441eef9ee3c28b66662e897513f33",
-      ...on(
-        ["avax", "mantle", "mode", "blast", "xlayer", "sonic", "zircuit", "ink", "apechain"],
-        "0x5e023c31e1d3dcd08a1b3e8c96f6ef8aa8fcacd1",
-      ),
-      tron: tron("TT3kgJohTQJNKDUWwTxtRDMHNNWNvNG3i4"),
-      taiko: "0x1df2de291f909baa50c1456c87c71edf9fb199d5",
-      cronos_zkevm: "0xdd6a084b563731be8ed039df29fa73bebdaaea2c",
-    },
-    deposits,
-    withdrawals,
-  ),
+  watches: [
+    at(
+      {
+        ethereum: "0xbca3039a18c0d2f2f84ba8a028c67290bc045afa",
+        arbitrum: "0x10417734001162ea139e8b044dfe28dbb8b28ad0",
+        bsc: "0xb80a582fa430645a043bb4f6135321ee01005fef",
+        polygon: "0xba4eee20f434bc3908a0b18da496348657133a7e",
+        optimism: "0x0bca65bf4b4c8803d2f0b49353ed57caaf3d66dc",
+        base: "0x2f59e9086ec8130e21bd052065a9e6b2497bb102",
+        era: "0x1fa66e2b38d0cc496ec51f81c3e05e6a6708986f",
+        polygon_zkevm: "0x65a4b8a0927c7fd899aed24356bf83810f7b9a3f",
+        linea: "0xcf68a2721394dcf5dcf66f6265c1819720f24528",
+        ...on(["manta", "op_bnb"], "0x2b4553122d960ca98075028d68735cc6b15deeb5"),
+        scroll: "0x87627c7e586441eef9ee3c28b66662e897513f33",
+        ...on(
+          ["avax", "mantle", "mode", "blast", "xlayer", "sonic", "zircuit", "ink", "apechain"],
+          "0x5e023c31e1d3dcd08a1b3e8c96f6ef8aa8fcacd1",
+        ),
+        tron: tron("TT3kgJohTQJNKDUWwTxtRDMHNNWNvNG3i4"),
+        taiko: "0x1df2de291f909baa50c1456c87c71edf9fb199d5",
+        cronos_zkevm: "0xdd6a084b563731be8ed039df29fa73bebdaaea2c",
+      },
+      deposits,
+      withdrawals,
+    ),
+    rhinofiOnSolana,
+  ],
 });

@@ -160,6 +160,11 @@ export default defineBridge({
   displayName: "Wormhole",
   url: "https://portalbridge.com/",
   icon: "icons:wormhole",
+  // prettier-ignore
+  firstBlocks: {
+    ethereum: 12959638, bsc: 9745450, polygon: 20629146, avax: 8237163, arbitrum: 18128584, optimism: 69401779,
+    base: 1422314, celo: 12947144, klaytn: 90563824, moonbeam: 1486591,
+  },
   protocolId: "1541",
   watches: [
     DEPLOYMENTS.map(([chain, id, core, bridge]) => [

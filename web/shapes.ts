@@ -105,7 +105,7 @@ export interface LogEntry {
 }
 
 export interface Stream extends StreamKey {
-  state: "following" | "catching-up" | "idle" | "paused" | "failing" | "stalled";
+  state: "following" | "catching-up" | "idle" | "stopped" | "paused" | "failing" | "stalled";
   head: number | null;
   lagBlocks: number | null;
   lagSeconds: number | null;
@@ -118,6 +118,10 @@ export interface Stream extends StreamKey {
 
 export interface Backfill extends StreamKey {
   id: string;
+  number: number;
+  bridges: string[];
+  state: string;
+  calls: number;
   startedAt: string;
   progress: {
     phase: string;

@@ -144,7 +144,7 @@ export async function backfill(order: BackfillOrder, carried?: Carried): Promise
       const unfinal =
         status.range && outcome !== "done" && (await surely.unfinalPart(partyOf(state.unfinished), status.range));
       if (unfinal) await settleLater(partyOf(unfinal.bridges), unfinal.range, account);
-      await surely.endBackfill(account.number, outcome, status);
+      await surely.endBackfill(order, outcome, status);
     });
   const isDone = await supervisor.run(round).catch(async (error: unknown) => {
     const outcome = outcomeOf(error);

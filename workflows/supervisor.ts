@@ -32,7 +32,7 @@ function faultOf(error: ActivityFailure): FaultKind {
 }
 
 /** What an operator typed into the Temporal UI as the signal's input. */
-function pauseOf(input: unknown): { by: string; reason?: string } {
+function actorOf(input: unknown): { by: string; reason?: string } {
   const { by, reason } = (typeof input === "object" ? (input ?? {}) : { reason: input }) as Record<string, unknown>;
   return {
     by: typeof by === "string" ? by : "Temporal signal",
@@ -64,17 +64,17 @@ export class Supervisor {
   constructor(private readonly duties: Duties) {
     const { party, status } = duties;
     // One at a time, so that they reach PostgreSQL in the order in which they were sent.
-    const command = async (pause?: ReturnType<typeof pauseOf>) => {
-      const summary = pause ? "pause" : "resume";
+    const command = async (isPaused: boolean, input: unknown) => {
+      const summary = isPaused ? "pause" : "resume";
       await (this.#commands = this.#commands.then(() =>
-        activities({ summary, retry: { maximumInterval: "2s" } }).setPause(party, pause),
+        activities({ summary, retry: { maximumInterval: "2s" } }).setPaused(party, isPaused, actorOf(input)),
       ));
       this.#checkPause();
     };
-    setHandler(pauseSignal, (input) => command(pauseOf(input)), {
+    setHandler(pauseSignal, (input) => command(true, input), {
       description: `Pause ${spellParty(party)}. Input: a reason.`,
     });
-    setHandler(resumeSignal, () => command(), { description: `Resume ${spellParty(party)}.` });
+    setHandler(resumeSignal, (input) => command(false, input), { description: `Resume ${spellParty(party)}.` });
     setHandler(refreshSignal, () => this.#checkPause(), { description: "Read the pause from PostgreSQL again." });
     setHandler(statusQuery, () => status, { description: "Where the run stands, and its last error." });
   }

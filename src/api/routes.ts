@@ -19,7 +19,7 @@ import { dryRunRoute } from "./repairs/dry-run.js";
 import { logRoute } from "./repairs/log.js";
 import { overrideRoutes } from "./repairs/overrides.js";
 import { withholdingRoutes } from "./repairs/withholdings.js";
-import { backfillProgressRoute } from "./v1/backfill-progress.js";
+import { backfillProgressRoute } from "./v1/backfills.js";
 import { depositRoutes, relayerRoutes } from "./v1/bitcoin.js";
 import { controlRoutes } from "./v1/control.js";
 import { flowRoutes } from "./v1/flows.js";

@@ -7,6 +7,7 @@ import { counted } from "../model/text.js";
 import { backfillsFor, type Bounds } from "../registry/backfills.js";
 import { loadRegistry } from "../registry/registry.js";
 import { bridgesNamed } from "../registry/selection.js";
+import type { Actor } from "../store/actions.js";
 import { findBackfills } from "../store/backfills.js";
 import type { Sql } from "../store/database.js";
 import { Backfills, type Started } from "../temporal/backfills.js";
@@ -21,13 +22,15 @@ interface Options extends Bounds {
   reindex?: boolean;
   maxCalls?: number;
   estimate?: boolean;
+  dryRun?: boolean;
   json?: boolean;
+  reason?: string;
   detach?: boolean;
   cancel?: boolean;
 }
 
-async function cancel(backfills: Backfills, requests: readonly BackfillRequest[]): Promise<number> {
-  const cancelled = await Promise.all(requests.map((request) => backfills.cancel({ workflowId: backfillId(request) })));
+async function cancel(backfills: Backfills, requests: readonly BackfillRequest[], by: Actor): Promise<number> {
+  const cancelled = await Promise.all(requests.map((request) => backfills.cancel(backfillId(request), by)));
   const { length } = cancelled.filter(Boolean);
   if (length === 0) throw new InputError("No such backfill is running. `bridgeflow backfills` lists those that are.");
   console.log(`Cancelled ${counted(length, "backfill")}. What was stored stays.`);
@@ -51,6 +54,11 @@ export default async function backfill(typed: string[], options: Options): Promi
   if (bridges.length > 0 === Boolean(options.all)) throw new InputError("Name the bridges to backfill, or give --all.");
   if (options.maxCalls === 0) throw new InputError("--max-calls must be at least 1. Leave it out for no limit.");
   const requests = backfillsFor(registry, settings, { ...options, bridges }, optionFor);
+  if (options.dryRun && !options.reindex)
+    throw new InputError("--dry-run shows what --reindex would change, so give both. For the cost, use --estimate.");
+  if (options.json && !options.dryRun && !options.estimate)
+    throw new InputError("--json goes with --estimate or --dry-run. For progress, see `bridgeflow backfills --json`.");
+  if (options.dryRun) return (await import("./dry-run.js")).dryRun(requests, options);
   if (options.estimate) {
     await openDatabase(settings);
     return (await import("./estimate.js")).printEstimates(settings, registry, requests, options);
@@ -58,8 +66,9 @@ export default async function backfill(typed: string[], options: Options): Promi
 
   const [sql, client] = await Promise.all([openDatabase(settings), openTemporal()]);
   const backfills = new Backfills(client, sql);
-  if (options.cancel) return cancel(backfills, requests);
-  const started = await backfills.start(requests, { by: actor(), maxCalls: options.maxCalls });
+  const by = { by: actor(), reason: options.reason };
+  if (options.cancel) return cancel(backfills, requests, by);
+  const started = await backfills.start(requests, by, options.maxCalls);
   const [first] = started;
   if (!first) return 0;
   await noteOthers(sql, started);

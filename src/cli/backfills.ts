@@ -8,7 +8,7 @@ import { bridgesNamed } from "../registry/selection.js";
 import type { BackfillRecord } from "../store/backfills.js";
 import { Backfills } from "../temporal/backfills.js";
 import { temporalClient } from "../temporal/client.js";
-import { loadSettings, openDatabase } from "./context.js";
+import { actor, loadSettings, openDatabase } from "./context.js";
 import { printJson, table } from "./output.js";
 import { openTemporal } from "./temporal.js";
 import { watchBackfills } from "./watch.js";
@@ -62,12 +62,12 @@ async function watch(numbers: number[]): Promise<number> {
   return watchBackfills(client, backfills, runs);
 }
 
-async function cancel(numbers: number[], { all = false }: { all?: boolean }): Promise<void> {
+async function cancel(numbers: number[], { all = false, reason }: { all?: boolean; reason?: string }): Promise<void> {
   if (numbers.length > 0 === all) throw new InputError("Give the numbers that `bridgeflow backfills` shows, or --all.");
   const { backfills, records } = await open(numbers);
   for (const record of records) {
     const subject = `${record.number}, ${spellParty(record.request)}`;
-    const wasRunning = !record.outcome && (await backfills.cancel(record));
+    const wasRunning = !record.outcome && (await backfills.cancel(record.workflowId, { by: actor(), reason }));
     console.log(wasRunning ? `Cancelled ${subject}. What it stored stays.` : `Backfill ${subject}, had ended already.`);
   }
 }

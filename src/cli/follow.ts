@@ -6,7 +6,7 @@ import { boundOf } from "../registry/backfills.js";
 import { loadRegistry } from "../registry/registry.js";
 import { bridgesNamed, selectStreams } from "../registry/selection.js";
 import { unsetFor } from "../sources/bitcoin/payments.js";
-import { stoppedStreams } from "../store/stops.js";
+import { stoppedStreams } from "../store/control.js";
 import { Control } from "../temporal/control.js";
 import { optionFor } from "./arguments.js";
 import { loadSettings, openDatabase } from "./context.js";

@@ -14,6 +14,7 @@ import {
   unresolvedIncidents,
 } from "../store/incidents.js";
 import { streamStatuses } from "../store/status.js";
+import { backfillTroubles } from "./backfill-troubles.js";
 import { lingers, troublesOf } from "./troubles.js";
 import { VolumeWatch } from "./volume-watch.js";
 import { webhookTroubles } from "./webhooks/troubles.js";
@@ -23,6 +24,7 @@ const MOST_CHARACTERS = 2000;
 const TITLES: Record<IncidentKind, string> = {
   failing: "Failing",
   stalled: "Stalled",
+  backfill: "Failing backfill",
   "old-head": "Old head",
   quarantine: "Quarantined events",
   "deep-reorg": "Deep reorg",
@@ -69,6 +71,7 @@ export async function raiseAlerts(
   const statuses = await streamStatuses(sql);
   const troubles = [
     ...troublesOf(statuses, ALERT_AFTER_SECONDS),
+    ...(await backfillTroubles(sql, statuses, ALERT_AFTER_SECONDS)),
     ...(await webhookTroubles(sql)),
     ...(await volumes.troubles(
       sql,

@@ -102,7 +102,7 @@ class Follower {
     const fetched = await this.ingest.fetch(
       { from: range.from, to: Math.min(range.to, range.from + this.#pace - 1) },
       tip,
-      this.#anchor(tip),
+      { held: this.#anchor(tip) },
     );
     this.#pace = nextPace(this.#pace, fetched.reading, performance.now() - startedAt);
     return fetched;

@@ -5,7 +5,7 @@ import { type Range, sizeOf, within } from "../model/ranges.js";
 import { type Reading, spellStream, type StreamKey, type Tip } from "../model/stream.js";
 import { log, warnOnce } from "../runtime/log.js";
 import { redact } from "../runtime/secrets.js";
-import type { Errand, Reader, Source } from "../sources/source.js";
+import type { Errand, Reader, Source, Survey } from "../sources/source.js";
 import type { Database } from "../store/database.js";
 import { type Comparison, revise, rewind } from "../store/revise.js";
 import { newestBlock } from "../store/rows.js";
@@ -74,10 +74,10 @@ export class Ingest implements Witness {
    * Reads as much of the start of `range` as the source gives at once. The fork check follows
    * the reading, so that it is known to extend the chain that the stream has read so far.
    */
-  async fetch(range: Range, tip: Tip, held?: Checkpoint): Promise<Fetched> {
+  async fetch(range: Range, tip: Tip, { held, survey }: { held?: Checkpoint; survey?: Survey } = {}): Promise<Fetched> {
     // A node that lags must not make a repair store settled blocks as unsettled.
     const finalized = Math.max(tip.finalized, this.stream.settled.at(-1)?.to ?? -1);
-    const reading = await this.reader.read(range, this.errand);
+    const reading = await this.reader.read(range, { ...this.errand, survey });
     const isRevision = within(reading.range, this.stream.seen).length > 0;
     const [comparison] = await Promise.all([isRevision ? this.compare(reading) : undefined, this.checkFork(tip, held)]);
     return { reading, finalized, comparison };

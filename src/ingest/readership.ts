@@ -85,12 +85,11 @@ export class Readership {
     const asked = survey?.range ?? range;
     const parts = await this.#each(async (member) => {
       const { ingest, tip } = member;
-      ingest.errand.survey = survey;
       const due = this.#due(member, asked);
-      const fetched = await Promise.all(due.map((part) => ingest.fetch(part, tip)));
+      const fetched = await Promise.all(due.map((part) => ingest.fetch(part, tip, { survey })));
       const short = fetched.find(({ reading }, i) => reading.range.to !== due[i]?.to);
       return { ingest, fetched, to: short?.reading.range.to ?? asked.to };
-    }).finally(() => this.#members.forEach(({ ingest }) => (ingest.errand.survey = undefined)));
+    });
     const readings = parts.flatMap(({ fetched }) => fetched.map(({ reading }) => reading));
     return {
       reached: { from: range.from, to: Math.min(...parts.map(({ to }) => to)) },

@@ -3,29 +3,27 @@ import { type Actor, logging, signed } from "./actions.js";
 import type { Sql } from "./database.js";
 import { among, ensureStreams } from "./streams.js";
 
-export type Pause = Actor;
-
-/** Pauses streams, or has `resumer` resume them when `pause` is undefined. Returns those that were not so already. */
-export async function setPause(
+/** Pauses or resumes streams. Returns those that were not so already. */
+export async function setPaused(
   sql: Sql,
   keys: readonly StreamKey[],
-  pause: Pause | undefined,
-  resumer: Actor = { by: "Temporal signal" },
+  isPaused: boolean,
+  by: Actor,
 ): Promise<StreamKey[]> {
-  if (pause) await ensureStreams(sql, keys);
-  const stored = pause && signed(pause);
+  if (isPaused) await ensureStreams(sql, keys);
+  const stored = isPaused ? signed(by) : undefined;
   return sql<StreamKey[]>`
     with changed as (
       update bridges.streams set
-        paused_at = case when ${pause !== undefined}::boolean then now() end,
+        paused_at = case when ${isPaused}::boolean then now() end,
         paused_by = ${stored?.actor ?? null},
         pause_reason = ${stored?.reason ?? null},
         polled_at = case when following then now() end,
         advanced_at = now()
-      where ${among(sql, keys)} and (paused_at is null) = ${pause !== undefined}
+      where ${among(sql, keys)} and (paused_at is null) = ${isPaused}
       returning bridge, chain
     ),
-    logged as (${logging(sql, { ...(pause ?? resumer), action: pause ? "pause" : "resume" }, sql`changed`)})
+    logged as (${logging(sql, { ...by, action: isPaused ? "pause" : "resume" }, sql`changed`)})
     table changed`;
 }
 
@@ -38,17 +36,38 @@ export async function pausedStreamIds(sql: Sql): Promise<Set<number>> {
 export async function setFollowing(sql: Sql, keys: readonly StreamKey[], following: boolean): Promise<void> {
   await ensureStreams(sql, keys);
   await sql`
-    update bridges.streams set following = ${following}, polled_at = now(), advanced_at = now()
+    update bridges.streams set following = ${following}, stopped_at = null, polled_at = now(), advanced_at = now()
     where ${among(sql, keys)} and following <> ${following}`;
 }
 
 /** The first time, it also fixes where news begins: above `head`, and above all that was stored unannounced. */
 export async function setFollowFrom(sql: Sql, id: number, position: number, head: number): Promise<void> {
   await sql`
-    update bridges.streams set follow_from = ${position}, following = true,
+    update bridges.streams set follow_from = ${position}, following = stopped_at is null,
       news_from = coalesce(news_from, greatest(${head + 1}::int8, upper(seen)))
     where id = ${id}`;
 }
 
 export const followedStreams = (sql: Sql): Promise<StreamKey[]> =>
   sql<StreamKey[]>`select bridge, chain from bridges.streams where following order by id`;
+
+/** Returns the streams that were not stopped already. */
+export async function stopStreams(sql: Sql, keys: readonly StreamKey[], by: Actor): Promise<StreamKey[]> {
+  await ensureStreams(sql, keys);
+  return sql<StreamKey[]>`
+    with changed as (
+      update bridges.streams set stopped_at = now(), following = false, failing_since = null
+      where ${among(sql, keys)} and stopped_at is null
+      returning bridge, chain
+    ),
+    logged as (${logging(sql, { ...by, action: "stop" }, sql`changed`)})
+    table changed`;
+}
+
+export const stoppedStreams = (sql: Sql): Promise<StreamKey[]> =>
+  sql<StreamKey[]>`select bridge, chain from bridges.streams where stopped_at is not null`;
+
+/** Where only a backfill was failing, nothing is once it has been called off. */
+export async function forgetFailures(sql: Sql, keys: readonly StreamKey[]): Promise<void> {
+  await sql`update bridges.streams set failing_since = null where ${among(sql, keys)} and not following`;
+}

@@ -4,6 +4,7 @@ import { announceStalls } from "./delivery/announce.js";
 export type IncidentKind =
   | "failing"
   | "stalled"
+  | "backfill"
   | "old-head"
   | "quarantine"
   | "deep-reorg"

@@ -7,8 +7,8 @@ import type { Sql } from "./database.js";
 import { parseRanges } from "./streams.js";
 import { extentColumns } from "./withholdings.js";
 
-/** `idle`: not followed. `stalled`: followed, but no worker has moved it for a while. */
-export type State = "following" | "catching-up" | "idle" | "paused" | "failing" | "stalled";
+/** `idle`: not followed. `stopped`: no longer followed, on purpose. `stalled`: followed, but no worker has moved it for a while. */
+export type State = "following" | "catching-up" | "idle" | "stopped" | "paused" | "failing" | "stalled";
 
 /** Times are Unix seconds. */
 export interface StreamStatus extends StreamKey {
@@ -52,6 +52,7 @@ interface StatusRow extends Omit<
 > {
   covered: string;
   settled: string;
+  isStopped: boolean;
   followFrom: number | null;
   newestTime: number | null;
   advancedAt: number | null;
@@ -61,10 +62,10 @@ const STALLED_AFTER = 2 * MINUTE;
 /** A follower of a quiet stream writes only now and then, and a fast chain moves on meanwhile. */
 const NEAR_HEAD: Record<Unit, number> = { block: 32, second: 4 * MINUTE };
 
-function stateOf(row: StatusRow, lagBlocks: number | null, advancedAt: number | null): State {
+function stateOf(row: StatusRow, lagBlocks: number | null, advancedAt: number | null, isStopped: boolean): State {
   if (row.pause) return "paused";
   if (row.failingSince !== null) return "failing";
-  if (!row.isFollowed) return "idle";
+  if (!row.isFollowed) return isStopped ? "stopped" : "idle";
   const isBehind = lagBlocks === null || lagBlocks > NEAR_HEAD[row.unit];
   const activeAt = isBehind ? advancedAt : Math.max(row.polledAt ?? 0, advancedAt ?? 0);
   if (now() - (activeAt ?? 0) > STALLED_AFTER) return "stalled";
@@ -72,7 +73,7 @@ function stateOf(row: StatusRow, lagBlocks: number | null, advancedAt: number | 
 }
 
 function statusOf(row: StatusRow): StreamStatus {
-  const { followFrom, newestTime, advancedAt, ...shown } = row;
+  const { followFrom, newestTime, advancedAt, isStopped, ...shown } = row;
   const covered = parseRanges(row.covered);
   const span = { from: covered[0]?.from ?? 0, to: covered.at(-1)?.to ?? -1 };
   const cursor = followFrom === null ? (covered.at(-1)?.to ?? null) : cursorOf(covered, followFrom);
@@ -80,7 +81,7 @@ function statusOf(row: StatusRow): StreamStatus {
   const lagBlocks = isMeasured ? totalSize(gaps({ from: followFrom, to: row.head ?? 0 }, covered)) : null;
   return {
     ...shown,
-    state: stateOf(row, lagBlocks, advancedAt),
+    state: stateOf(row, lagBlocks, advancedAt, isStopped),
     cursor,
     lagBlocks: blockOf(lagBlocks, row.unit),
     lagSeconds: row.isFollowed && newestTime !== null ? Math.max(0, now() - newestTime) : null,
@@ -94,7 +95,8 @@ function statusOf(row: StatusRow): StreamStatus {
 export async function streamStatuses(sql: Sql): Promise<StreamStatus[]> {
   const seconds = (column: string) => sql`floor(date_part('epoch', ${sql(column)}))`;
   const rows = await sql<StatusRow[]>`
-    select s.id, bridge, chain, unit, following as is_followed, covered, settled, follow_from::float8, head::float8,
+    select s.id, bridge, chain, unit, following as is_followed, stopped_at is not null as is_stopped,
+      covered, settled, follow_from::float8, head::float8,
       ${seconds("head_time")} as head_time, ${seconds("polled_at")} as polled_at, ${seconds("newest_time")} as newest_time,
       ${seconds("advanced_at")} as advanced_at, ${seconds("failing_since")} as failing_since,
       transfer_count::float8 as transfers, unpriced_count::float8 as unpriced,

@@ -1,9 +1,11 @@
 import { type Client, WorkflowExecutionAlreadyStartedError } from "@temporalio/client";
 import pLimit from "p-limit";
 import type * as workflows from "../../workflows/index.js";
-import { backfillId } from "../model/names.js";
+import { backfillId, spellBound } from "../model/names.js";
 import type { BackfillRequest, BackfillStatus } from "../model/orders.js";
+import { streamsOf } from "../model/party.js";
 import { now } from "../model/time.js";
+import { type Actor, recordAction } from "../store/actions.js";
 import {
   type BackfillFilter,
   type BackfillRecord,
@@ -35,7 +37,7 @@ export class Backfills {
   ) {}
 
   /** `maxCalls` is for all of them together. One that is running already goes on, under the new budget if there is one. */
-  async start(requests: readonly BackfillRequest[], { by, maxCalls }: { by: string; maxCalls?: number }) {
+  async start(requests: readonly BackfillRequest[], by: Actor, maxCalls?: number) {
     const budget = maxCalls === undefined ? undefined : await openBudget(this.sql, maxCalls);
     return pLimit(AT_ONCE).map(requests, (request) => this.#start(request, by, budget));
   }
@@ -51,13 +53,23 @@ export class Backfills {
   }
 
   /** Whether it was running. What it has stored stays. */
-  cancel({ workflowId }: Pick<Started, "workflowId">): Promise<boolean> {
-    return ifRunning(this.client, workflowId, (handle) => handle.cancel());
+  async cancel(workflowId: string, by: Actor): Promise<boolean> {
+    const [record] = await findBackfills(this.sql, { workflowId, isOpen: true, limit: 1 });
+    const wasRunning = await ifRunning(this.client, workflowId, async (handle) => {
+      return (await handle.describe()).status.name === "RUNNING" && handle.cancel();
+    });
+    if (wasRunning && record) await this.#log("cancel", record, by);
+    return wasRunning;
   }
 
-  async #start(request: BackfillRequest, by: string, budget: number | undefined): Promise<Started> {
+  #log(action: "reindex" | "cancel", { number, request }: Omit<Started, "workflowId">, by: Actor): Promise<void> {
+    const detail = `backfill ${number}, from ${spellBound(request.from)} to ${spellBound(request.to)}`;
+    return recordAction(this.sql, { action, on: streamsOf(request), detail, ...by });
+  }
+
+  async #start(request: BackfillRequest, by: Actor, budget: number | undefined): Promise<Started> {
     const workflowId = backfillId(request);
-    const number = await openBackfill(this.sql, workflowId, request, by, budget);
+    const number = await openBackfill(this.sql, workflowId, request, by.by, budget);
     try {
       await this.client.workflow.start<typeof workflows.backfill>("backfill", {
         ...startOptions(workflowId, request),
@@ -65,6 +77,7 @@ export class Backfills {
         memo: { number },
         args: [{ ...request, account: { number, hasBudget: budget !== undefined } }],
       });
+      if (request.reindex) await this.#log("reindex", { number, request }, by);
       return { number, workflowId, request };
     } catch (error) {
       if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;

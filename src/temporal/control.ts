@@ -4,11 +4,11 @@ import { deliverId, followId, ROLLUPS_ID } from "../model/names.js";
 import type { FollowOrder } from "../model/orders.js";
 import { partyOf, streamsOf } from "../model/party.js";
 import { spellStream, type StreamKey } from "../model/stream.js";
+import type { Actor } from "../store/actions.js";
 import { findBackfills } from "../store/backfills.js";
-import { followedStreams, type Pause, setFollowing, setPause } from "../store/control.js";
+import { followedStreams, setFollowing, setPaused, stopStreams } from "../store/control.js";
 import type { Sql } from "../store/database.js";
 import { unattendedSubscriptions } from "../store/delivery/subscriptions.js";
-import { stopStreams } from "../store/stops.js";
 import { Backfills } from "./backfills.js";
 import { registerSearchAttributes } from "./client.js";
 import { AT_ONCE, ifRunning, startOptions } from "./starting.js";
@@ -39,21 +39,21 @@ export class Control {
   }
 
   /** Ends the followers, and the backfills that read nothing else. `follow --all` will leave these streams out. */
-  async stop(streams: readonly StreamKey[], { reason }: Pause) {
+  async stop(streams: readonly StreamKey[], by: Actor) {
     const stopped = new Set(streams.map(spellStream));
     const backfills = new Backfills(this.client, this.sql);
-    const touched = (await findBackfills(this.sql, { isOpen: true })).flatMap(({ request, ...backfill }) => {
-      const areStopped = streamsOf(request).map((stream) => stopped.has(spellStream(stream)));
+    const touched = (await findBackfills(this.sql, { isOpen: true })).flatMap((backfill) => {
+      const areStopped = streamsOf(backfill.request).map((stream) => stopped.has(spellStream(stream)));
       return areStopped.some(Boolean) ? [{ ...backfill, isShared: !areStopped.every(Boolean) }] : [];
     });
     // Terminated, since a cancellation would wait for a worker, and a new `follow` could meet it meanwhile.
     await pLimit(AT_ONCE).map(streams.map(followId), (id) =>
-      ifRunning(this.client, id, (run) => run.terminate(reason)),
+      ifRunning(this.client, id, (run) => run.terminate(by.reason)),
     );
-    const changed = await stopStreams(this.sql, streams);
+    const changed = await stopStreams(this.sql, streams, by);
     const cancelled = [];
     for (const backfill of touched)
-      if (!backfill.isShared && (await backfills.cancel(backfill))) cancelled.push(backfill.number);
+      if (!backfill.isShared && (await backfills.cancel(backfill.workflowId, by))) cancelled.push(backfill.number);
     return { changed, cancelled, goingOn: touched.filter(({ isShared }) => isShared).map(({ number }) => number) };
   }
 
@@ -65,14 +65,15 @@ export class Control {
   }
 
   /**
-   * Pauses streams, or resumes them when `pause` is undefined. PostgreSQL owns the pause, so it holds
+   * Pauses or resumes streams. PostgreSQL owns the pause, so it holds
    * even if the workflows cannot be told: they look again within a minute.
    */
-  async setPause(
+  async setPaused(
     streams: readonly StreamKey[],
-    pause: Pause | undefined,
+    isPaused: boolean,
+    by: Actor,
   ): Promise<{ changed: StreamKey[]; wereTold: boolean }> {
-    const changed = await setPause(this.sql, streams, pause);
+    const changed = await setPaused(this.sql, streams, isPaused, by);
     const tell = async () => {
       await this.client.connection.ensureConnected();
       const ids = [...streams.map(followId), ...(await this.#historyWorkflows(streams))];

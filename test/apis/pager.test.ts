@@ -9,7 +9,7 @@ import { readSettings } from "../../src/runtime/settings.js";
 import { startApi } from "../../src/api/server.js";
 import { estimate } from "../../src/ingest/estimate.js";
 import { priceAwaited } from "../../src/ingest/pricing.js";
-import { setPause } from "../../src/store/control.js";
+import { setPaused } from "../../src/store/control.js";
 import { openIncidents, unresolvedIncidents } from "../../src/store/incidents.js";
 import { totalsHold } from "../../src/store/rollups.js";
 import { pruneShelves } from "../../src/store/shelf.js";
@@ -160,7 +160,7 @@ describe("an API that takes windows", () => {
     const waiting = [];
     api.mischief = async (_, response) => {
       waiting.push(response);
-      await setPause(it.sql, [{ bridge: "relay", chain: "base" }], { by: "the test" });
+      await setPaused(it.sql, [{ bridge: "relay", chain: "base" }], true, { by: "the test" });
     };
     await expect(it.backfill("base", OLD, OLD + HOUR)).rejects.toMatchObject({ kind: "paused" });
     api.mischief = () => false;

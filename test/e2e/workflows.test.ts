@@ -138,7 +138,7 @@ test.concurrent("a backfill waits out a pause, survives Ctrl-C, and has its newe
 );
 
 test.concurrent("bridges share a backfill that stops at its budget, goes on, and waits only for the paused one", () =>
-  withWorker("Party", async ({ product, chain, provider, sql, stateIs, save, workflow }) => {
+  withWorker("Party", async ({ product, chain, provider, sql, stateIs, save }) => {
     const [from, to] = [chain.finalized - 6000, chain.finalized - 100];
     const range = `--chain ethereum --from-block ${from} --to-block ${to}`;
     const command = `backfill across celer ${range}`.split(" ");
@@ -180,7 +180,7 @@ test.concurrent("bridges share a backfill that stops at its budget, goes on, and
     await product.run("backfill", ...ON_ETHEREUM, "--from-block", from - 50, "--to-block", to, "--detach");
     expect(await product.run("backfills", "cancel", "--all")).toContain("Cancelled 4, celer on ethereum");
     await eventually(async () => expect(await product.run("backfills", "celer")).toMatch(/4 .* cancelled /));
-    expect((await workflow.getHandle(id).describe()).memo).toEqual({ number: 2 });
+    expect(await product.run("log", "celer")).toMatch(/cancel .*backfill 4[^]*reindex .*backfill 3/);
   }),
 );
 

@@ -3,6 +3,7 @@ import across from "../../adapters/across.js";
 import celer from "../../adapters/celer.js";
 import circle from "../../adapters/circle.js";
 import polygon from "../../adapters/polygon.js";
+import { raiseAlerts } from "../../src/delivery/alerts.js";
 import { readChunk } from "../../src/ingest/chunk.js";
 import { estimate } from "../../src/ingest/estimate.js";
 import { BackfillTab } from "../../src/ingest/tabs.js";
@@ -11,7 +12,8 @@ import { Fault } from "../../src/model/fault.js";
 import { Registry } from "../../src/registry/registry.js";
 import { bookSeconds } from "../../src/store/ceilings.js";
 import { failingBackfills, findBackfills, openBackfill, openBudget, setBudget } from "../../src/store/backfills.js";
-import { setPause } from "../../src/store/control.js";
+import { setFollowing, setPaused } from "../../src/store/control.js";
+import { unresolvedIncidents } from "../../src/store/incidents.js";
 import { loadStream, uncoverAbove } from "../../src/store/streams.js";
 import { ingestRig, STREAM } from "../support/ingest.js";
 import { startProvider } from "../support/provider.js";
@@ -76,7 +78,7 @@ test("a paused bridge and one that cannot be opened are left behind, and stop th
   const build = () => Promise.reject(new Fault("unavailable", "its registry does not answer"));
   const broken = defineBridge({ ...circle, watches: [{ kind: "deferred", chain: "ethereum", build }] });
   const using = servicesWith({}, [across, celer, broken]);
-  await setPause(sql, [{ bridge: "across", chain: "ethereum" }], { by: "a test" });
+  await setPaused(sql, [{ bridge: "across", chain: "ethereum" }], true, { by: "a test" });
   expect(await read({ using })).toEqual(["across", "circle"]);
   await expectExact(["celer"]);
   await expect(read({ using, party: { ...PARTY, bridges: ["across"] } })).rejects.toMatchObject({ kind: "paused" });
@@ -188,4 +190,24 @@ test("an estimate does not take the calls that every step needs for the cost of 
   const { calls } = await estimate(servicesWith(), request);
   await read();
   expect(calls).toBeLessThan(2 * (await spent()));
+});
+
+test("a spent archive raises an alert although the streams' followers do well, and a stored step ends it", async () => {
+  const { sql, read, servicesWith } = await partyRig({}, { blocks: 50 });
+  const using = servicesWith();
+  const alerts = async () => {
+    await raiseAlerts(sql, { ...using.settings, ALERT_AFTER_SECONDS: 0 });
+    return (await unresolvedIncidents(sql)).filter(({ kind }) => kind === "backfill");
+  };
+  await setFollowing(sql, [STREAM], true);
+  const spend = () => Promise.reject(new Fault("quota-spent", "monthly capacity exceeded."));
+  await expect(new BackfillTab(sql, { number: 1 }).run(spend)).rejects.toThrow();
+  expect(await alerts()).toMatchObject([
+    {
+      subject: "backfill 1 of across, celer, circle on ethereum",
+      message: expect.stringMatching(/^quota-spent: monthly/),
+    },
+  ]);
+  await read({ using });
+  expect(await alerts()).toEqual([]);
 });

@@ -5,7 +5,7 @@ import { priceAwaited } from "../../src/ingest/pricing.js";
 import { aggregate } from "../../src/ingest/rollups.js";
 import { verifyStream } from "../../src/ingest/verify.js";
 import { END_OF_TIME } from "../../src/model/time.js";
-import { setPause } from "../../src/store/control.js";
+import { setPaused } from "../../src/store/control.js";
 import { streamStatuses } from "../../src/store/status.js";
 import { loadStream, raiseEpoch } from "../../src/store/streams.js";
 import { ingestRig, PARTY, STREAM } from "../support/ingest.js";
@@ -43,14 +43,14 @@ test("a write that was fetched before a reorg cannot overwrite newer work", asyn
 test("a pause and a reindex each refuse the writes that are under way, but a repair runs while paused", async () => {
   const { sql, whole, services, read, expectExact } = await ingestRig({}, { blocks: 300 });
   const commit = await stalled(services, whole);
-  await setPause(sql, [STREAM], { by: "test" });
+  await setPaused(sql, [STREAM], true, { by: "test" });
   await expect(commit()).rejects.toMatchObject({ kind: "paused" });
-  await setPause(sql, [STREAM], undefined);
+  await setPaused(sql, [STREAM], false, { by: "a test" });
   await raiseEpoch(sql, (await loadStream(sql, STREAM)).id);
   await expect(commit()).rejects.toMatchObject({ kind: "outdated" });
   expect(await sql`select from bridges.transfers`).toHaveLength(0);
 
-  await setPause(sql, [STREAM], { by: "test" });
+  await setPaused(sql, [STREAM], true, { by: "test" });
   await read({ isRepair: true });
   await expectExact();
 });

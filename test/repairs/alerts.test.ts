@@ -8,7 +8,7 @@ import { DAY, HOUR, hourOf, isoOf, now } from "../../src/model/time.js";
 import { extentOf } from "../../src/model/withholding.js";
 import { log } from "../../src/runtime/log.js";
 import { readSettings } from "../../src/runtime/settings.js";
-import { setFollowFrom, setPause } from "../../src/store/control.js";
+import { setFollowFrom, setPaused } from "../../src/store/control.js";
 import { unresolvedIncidents } from "../../src/store/incidents.js";
 import { cover, loadStream, reportHead } from "../../src/store/streams.js";
 import { ensureTokens } from "../../src/store/tokens.js";
@@ -104,9 +104,9 @@ describe("the volume alert", () => {
         `Top token: 0xaa. If it is wrong: bridgeflow withhold celer --chain ethereum --from ${isoOf(hour)}`,
     ];
     expect(await alerts()).toEqual(expected);
-    await setPause(sql, [STREAM], BY);
+    await setPaused(sql, [STREAM], true, BY);
     expect(await alerts()).toEqual(expected);
-    await setPause(sql, [STREAM], undefined);
+    await setPaused(sql, [STREAM], false, { by: "a test" });
     const [{ id }] = await withhold(sql, [STREAM], extentOf({ time: hour }, undefined), BY);
     expect(await alerts()).toEqual(expected);
     await sql`update bridges.transfer_rows set usd_e8 = 1000e8`;
@@ -122,9 +122,9 @@ describe("the volume alert", () => {
   test("is quiet about a drop while the stream is paused, lagging or waiting for prices", async () => {
     const { sql, alerts } = await streamEndingIn([]);
     const fresh = () => alerts(new VolumeWatch());
-    await setPause(sql, [STREAM], BY);
+    await setPaused(sql, [STREAM], true, BY);
     expect(await fresh()).toEqual([]);
-    await setPause(sql, [STREAM], undefined);
+    await setPaused(sql, [STREAM], false, { by: "a test" });
     await sql`update bridges.streams set head = head + 5000`;
     expect(await fresh()).toEqual([]);
     await sql`update bridges.streams set head = head - 5000`;
@@ -154,9 +154,9 @@ test("finality that stands still while the head goes on is told, until it moves"
     expect.stringMatching(/^frozen-finality ethereum: .* for 4 h, and its head is 100 blocks on.* ETHEREUM_RPC/),
   ];
   expect(await alerts()).toEqual(expected);
-  await setPause(sql, [STREAM], BY);
+  await setPaused(sql, [STREAM], true, BY);
   expect(await alerts()).toEqual(expected);
-  await setPause(sql, [STREAM], undefined);
+  await setPaused(sql, [STREAM], false, { by: "a test" });
   await read(head + 2, head - 99);
   expect(await alerts()).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { joinBatch } from "../../src/ingest/joining.js";
 import { DAY, HOUR, isoOf } from "../../src/model/time.js";
-import { setPause } from "../../src/store/control.js";
+import { setPaused } from "../../src/store/control.js";
 import { addNotice } from "../../src/store/notices.js";
 import { closeDay, daysIn } from "../../src/store/rollups.js";
 import { ERRORS_KEPT, reportFailure } from "../../src/store/streams.js";
@@ -157,9 +157,9 @@ test("an override shows in the tokens at once, and a wrong request names its cau
 test("the log pages through every action and a stream's latest errors, counting those that repeat", async () => {
   const api = await installed(AROUND);
   const streams = ["avax", "ethereum"].map((chain) => ({ bridge: "ferry", chain }));
-  await setPause(api.sql, streams, { by: "ann", reason: "odd\r\nnumbers" });
-  await setPause(api.sql, streams, { by: "too late" });
-  await setPause(api.sql, streams.slice(1), undefined);
+  await setPaused(api.sql, streams, true, { by: "ann", reason: "odd\r\nnumbers" });
+  await setPaused(api.sql, streams, true, { by: "too late" });
+  await setPaused(api.sql, streams.slice(1), false, { by: "Temporal signal" });
   for (const n of [...Array(30).keys(), 29, 15]) {
     await reportFailure(api.sql, streams[0], { kind: "unavailable", message: `error ${n}`, position: n });
   }

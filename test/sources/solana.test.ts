@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "@jest/globals";
 import { base58 } from "@scure/base";
+import { id } from "ethers/hash";
 import { encodeBase58 } from "ethers/utils";
 import { rhinofiOnSolana } from "../../src/kit/families/rhinofi-solana.js";
 import { wanbridgeOnSolana } from "../../src/kit/families/wanbridge-solana.js";
@@ -106,7 +107,7 @@ const cctpMint = (messenger, transmitter, ...middle) =>
         key(OTHER),
         u32(6),
         ...middle,
-        vec(u32(0), big(1), big(2), big(50), big(FAR_USER)),
+        vec(u32(0), big(1), big(2), big(50), big(FAR_USER), big(3), big(0), big(0)),
       ),
     ],
   });
@@ -155,9 +156,9 @@ test.each([
   ["circle", "a burn, and not its replacement", [cctpBurn, call(CCTP, "replace_deposit_for_burn", [], { inner: [burnEvent] })],
     { ...deposit, farChain: "base", messageKey: "solana:9" }],
   ["circle", "a mint", [cctpMint(CCTP, OTHER, u64(9), big(0))], { ...withdrawal, from: FAR_USER, farChain: "base", messageKey: "base:9" }],
-  ["circle", "a V2 burn", [step(CCTP_V2, [], { inner: [emitted(CCTP_V2, "DepositForBurn", key(MINT), u64(50), key(USER), big(FAR_USER), u32(6))] })],
-    { ...deposit, farChain: "base", messageKey: undefined }],
-  ["circle", "a V2 mint", [cctpMint(CCTP_V2, OTHER, big(9), big(0), u32(2000))], { ...withdrawal, from: FAR_USER, farChain: "base", messageKey: undefined }],
+  ["circle", "a V2 burn", [step(CCTP_V2, [], { inner: [emitted(CCTP_V2, "DepositForBurn", key(MINT), u64(50), key(USER), big(FAR_USER), u32(6), big(0), big(0), u64(3), u32(1000), vec())] })],
+    { ...deposit, farChain: "base", messageKey: id(`solana,base,0x${Buffer.from(key(USER)).toString("hex")},${FAR_USER},50,3,0x`) }],
+  ["circle", "a V2 mint", [cctpMint(CCTP_V2, OTHER, big(9), big(0), u32(2000))], { ...withdrawal, from: FAR_USER, farChain: "base", messageKey: id(`base,solana,${FAR_USER},0x${"2".padStart(40, "0")},50,3,0x`) }],
   ["debridgedln", "an order", [call("src5qyZHqTqecJV4aY6Cb6zDZLMDzrDKKezs22MPHr4", "create_order_with_nonce", [u64(50), offer(8453, big(1), 49), vec(hex(FAR_USER))], {
     accounts: [USER, OTHER, MINT], logs: [logOf("CreatedOrder", u64(1)), logOf("CreatedOrderId", hex(ID))] })],
     { ...deposit, farChain: "base", messageKey: ID }],

@@ -6,17 +6,18 @@ import { Ago, BridgeLink, ChainLink, TemporalLink, useInstallation } from "../pa
 import { type Column, Table } from "../parts/table.js";
 import { linkWith, place, replace } from "../place.js";
 import type { Backfill, List } from "../shapes.js";
-import { Action, Field, Form, type Values } from "./actions.js";
+import { Action, BY, Field, Form, type Values } from "./actions.js";
 
 function Start() {
   const { bridges, chainName } = useInstallation();
   const { bridge = "", chain = "" } = place.use().query;
   const [started, setStarted] = useState<number>();
-  async function start({ unit, from, to = unit === "time" ? "now" : undefined, ...order }: Values) {
+  async function start({ unit, from, to, maxCalls, ...order }: Values) {
     setStarted(undefined);
     const bounds =
       unit === "time" ? { from, to } : { fromBlock: from?.replaceAll(",", ""), toBlock: to?.replaceAll(",", "") };
-    setStarted((await change<List<unknown>>("POST", "v1/backfills", { ...order, ...bounds })).data.length);
+    const body = { ...order, ...bounds, ...BY, maxCalls: maxCalls?.replaceAll(",", "") };
+    setStarted((await change<List<unknown>>("POST", "v1/backfills", body)).data.length);
   }
   return (
     <Card title="Start a backfill" note="It reads only what is missing, unless you ask it to read again.">
@@ -62,20 +63,24 @@ function Start() {
         <Field label="To">
           <input name="to" placeholder="now" />
         </Field>
+        <Field label="Most calls">
+          <input name="maxCalls" inputMode="numeric" placeholder="No limit" />
+        </Field>
         <label class="check">
           <input type="checkbox" name="reindex" value="true" /> Read again
         </label>
       </Form>
       {started !== undefined && (
         <p class="notice" role="status">
-          Started {counted(started, "backfill")}. Each is listed below until it is done.
+          Started {counted(started, "backfill")}.
         </p>
       )}
     </Card>
   );
 }
 
-function Progress({ progress }: Backfill) {
+function Progress({ progress, state, calls }: Backfill) {
+  if (state === "terminated") return <small>{counted(calls, "call")}</small>;
   if (!progress)
     return (
       <span class="quiet">
@@ -87,7 +92,7 @@ function Progress({ progress }: Backfill) {
     <>
       <Bar share={share} />
       <small>
-        {Math.floor(100 * share)}% read · {counted(added, "transfer")} added
+        {Math.floor(100 * share)}% read · {counted(added, "transfer")} added · {counted(calls, "call")}
       </small>
       {error && <small class="out">{error}</small>}
     </>
@@ -97,10 +102,10 @@ function Progress({ progress }: Backfill) {
 const COLUMNS: Column<Backfill>[] = [
   {
     title: "Stream",
-    cell: ({ bridge, chain, startedAt }) => (
+    cell: ({ bridge, bridges, chain, startedAt }) => (
       <>
-        <b>
-          <BridgeLink name={bridge} />
+        <b title={bridges.join(", ")}>
+          {bridges.length > 1 ? counted(bridges.length, "bridge") : <BridgeLink name={bridge} />}
         </b>
         <small>
           <ChainLink name={chain} />, started <Ago time={startedAt} />
@@ -110,39 +115,59 @@ const COLUMNS: Column<Backfill>[] = [
   },
   {
     title: "State",
-    cell: ({ progress }) =>
-      progress && <Badge state={progress.isPaused ? "paused" : progress.error ? "retrying" : progress.phase} />,
+    cell: ({ state }) => <Badge state={state} />,
   },
   { title: "Progress", class: "fill span prose", cell: (backfill) => <Progress {...backfill} /> },
-  {
-    title: "Actions",
-    class: "untitled span",
-    cell: ({ id }) => (
-      <div class="actions">
-        <Action subject={id} act={() => change("DELETE", withQuery("v1/backfills", { id }))}>
-          Cancel
-        </Action>
-        <TemporalLink id={id} />
-      </div>
-    ),
-  },
 ];
 
+const ACTIONS: Column<Backfill> = {
+  title: "Actions",
+  class: "untitled span",
+  cell: ({ id }) => (
+    <div class="actions">
+      <Action subject={id} act={() => change("DELETE", withQuery("v1/backfills", { id, ...BY }))}>
+        Cancel
+      </Action>
+      <TemporalLink id={id} />
+    </div>
+  ),
+};
+
+function Ended() {
+  const ended = useApi<List<Backfill>>("v1/backfills?ended=true", { everySeconds: 4 });
+  return (
+    <Card title="Ended backfills">
+      <Loaded from={ended}>
+        {({ data }) => (
+          <Table
+            class="stacking"
+            rows={data}
+            columns={COLUMNS}
+            keyOf={({ number }) => String(number)}
+            empty="None has ended yet."
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
 export function Backfills() {
+  const isAdmin = Boolean(adminToken.use());
   const running = useApi<List<Backfill> & { hasMore: boolean }>("v1/backfills/progress", { everySeconds: 2 });
   return (
     <>
-      {adminToken.use() && <Start />}
+      {isAdmin && <Start />}
       <Card
         title="Running backfills"
-        note={running.value?.hasMore && "These are the newest. The Temporal UI lists all."}
+        note={running.value?.hasMore && "These are the newest. The command line lists all."}
       >
         <Loaded from={running}>
           {({ data }) => (
             <Table
               class="stacking"
               rows={data}
-              columns={COLUMNS}
+              columns={[...COLUMNS, ACTIONS]}
               keyOf={({ id }) => id}
               first={Infinity}
               empty={
@@ -154,6 +179,7 @@ export function Backfills() {
           )}
         </Loaded>
       </Card>
+      {isAdmin && <Ended />}
     </>
   );
 }

@@ -14,7 +14,7 @@ import type { List, Span, Stream, StreamKey } from "../shapes.js";
 import { Shared } from "../shared.js";
 import { Action, BY } from "./actions.js";
 
-const STATES = ["failing", "stalled", "paused", "catching-up", "following", "idle"] as const;
+const STATES = ["failing", "stalled", "paused", "catching-up", "following", "idle", "stopped"] as const;
 
 const isInTrouble = ({ state }: Stream) => state === "failing" || state === "stalled";
 
@@ -63,7 +63,7 @@ function Reason() {
   return (
     <input
       aria-label="Reason"
-      placeholder="Reason for pausing"
+      placeholder="Reason, for the log"
       maxLength={500}
       value={text}
       onInput={({ currentTarget }) => reason.set(currentTarget.value)}
@@ -74,16 +74,22 @@ function Reason() {
 function Controls({ stream: { bridge, chain, state } }: { stream: Stream }) {
   const key = { bridge, chain };
   const isPaused = state === "paused";
-  async function toggle() {
-    if (isPaused) await change("POST", "v1/streams/resume", key);
-    else await change("POST", "v1/streams/pause", { ...key, ...BY, reason: reason.value });
+  const isFollowed = state !== "idle" && state !== "stopped";
+  async function order(verb: string) {
+    await change("POST", `v1/streams/${verb}`, { ...key, ...BY, reason: reason.value });
     reason.set("");
   }
+  const question = `Stop ${spellStream(key)} for good? Only the command line starts it again.`;
   return (
     <div class="actions">
-      <Action subject={spellStream(key)} act={toggle}>
+      <Action subject={spellStream(key)} act={() => order(isPaused ? "resume" : "pause")}>
         {isPaused ? "Resume" : "Pause"}
       </Action>
+      {isFollowed && (
+        <Action subject={spellStream(key)} question={question} act={() => order("stop")}>
+          Stop
+        </Action>
+      )}
       {adminToken.use() && (
         <>
           <a class="button" href={linkTo(["operations", "backfills"], key)}>
@@ -94,7 +100,7 @@ function Controls({ stream: { bridge, chain, state } }: { stream: Stream }) {
           </a>
         </>
       )}
-      {state !== "idle" && <TemporalLink id={followId(key)} />}
+      {isFollowed && <TemporalLink id={followId(key)} />}
     </div>
   );
 }

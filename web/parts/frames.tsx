@@ -66,9 +66,9 @@ export function Loaded<T>({
 
 const TONES: Partial<Record<string, string>> = Object.fromEntries(
   Object.entries({
-    good: ["following", "delivered", "finalized", "active", "live", "repriced"],
+    good: ["following", "delivered", "finalized", "active", "live", "repriced", "done"],
     busy: ["catching-up", "in-transit", "confirming", "pending", "reading", "pricing", "repricing"],
-    warn: ["paused", "reorged", "refunded", "retrying", "withheld"],
+    warn: ["paused", "reorged", "refunded", "retrying", "withheld", "over-budget"],
     bad: ["failing", "stalled", "overdue", "failed"],
   }).flatMap(([tone, states]) => states.map((state) => [state, tone])),
 );

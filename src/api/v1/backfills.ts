@@ -23,6 +23,8 @@ const time = z.union([text, z.int().transform(String)], "must be a time").option
 const block = wholeNumber(0, 2 ** 48, "must be a block's number").optional();
 const workflowId = z.string().describe("Its workflow's id in Temporal.");
 
+const actor = { by: text.default("the API").describe("Who, for the log."), reason: text.optional() };
+
 const started = z.object({
   id: workflowId,
   number: z.int().describe("As `bridgeflow backfills` shows it."),
@@ -98,14 +100,14 @@ export const backfillRoutes = [
       maxCalls: wholeNumber(1, 2 ** 48, "must be a whole number above zero")
         .optional()
         .describe("Stops them all, as `over-budget`, before they make more calls than this."),
-      by: text.default("the API").describe("Who, for the record."),
+      ...actor,
     }),
     output: z.object({ data: z.array(started) }),
-    async answer({ bridge, from, to, maxCalls, by, ...rest }, context) {
+    async answer({ bridge, from, to, maxCalls, by, reason, ...rest }, context) {
       const times = { from: from ? parseTime(from) : undefined, to: to ? parseTime(to) : undefined };
       const wish = { ...rest, ...times, bridges: namesIn(context, bridge) };
       const requests = backfillsFor(context.registry, context.settings, wish, (field) => field);
-      const all = await askTemporal(context, () => backfillsOf(context).start(requests, { by, maxCalls }));
+      const all = await askTemporal(context, () => backfillsOf(context).start(requests, { by, reason }, maxCalls));
       return { data: all.map(startedOf) };
     },
   }),
@@ -142,10 +144,11 @@ export const backfillRoutes = [
     status: 202,
     input: z.strictObject({
       id: workflowId.startsWith("backfill/", "must be a backfill's, which starts with backfill/"),
+      ...actor,
     }),
     output: z.object({ id: workflowId }),
-    async answer({ id }, context) {
-      if (await askTemporal(context, () => backfillsOf(context).cancel({ workflowId: id }))) return { id };
+    async answer({ id, ...by }, context) {
+      if (await askTemporal(context, () => backfillsOf(context).cancel(id, by))) return { id };
       throw new HttpError(404, `No backfill ${id} is running. GET /v1/backfills lists those that are.`);
     },
   }),

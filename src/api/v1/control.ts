@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { StreamKey } from "../../model/stream.js";
 import { selectStreams } from "../../registry/selection.js";
-import type { Pause } from "../../store/control.js";
 import { Control } from "../../temporal/control.js";
 import type { Context } from "../context.js";
 import { route } from "../http/route.js";
@@ -32,8 +31,8 @@ const pauseOutcome = z.object({
   workflowsTold: z.boolean().describe("If not, Temporal is down. The change holds, and they see it within a minute."),
 });
 
-async function setPause(context: Context, typed: z.infer<typeof selection>, pause: Pause | undefined) {
-  const { changed, wereTold } = await controlOf(context).setPause(selected(context, typed), pause);
+async function setPaused({ by, reason, ...typed }: z.infer<typeof signed>, context: Context, isPaused: boolean) {
+  const { changed, wereTold } = await controlOf(context).setPaused(selected(context, typed), isPaused, { by, reason });
   return { changed, workflowsTold: wereTold };
 }
 
@@ -45,16 +44,16 @@ export const controlRoutes = [
     admin: true,
     input: signed,
     output: pauseOutcome,
-    answer: ({ by, reason, ...typed }, context) => setPause(context, typed, { by, reason }),
+    answer: (input, context) => setPaused(input, context, true),
   }),
   route({
     method: "post",
     path: "/v1/streams/resume",
     summary: "Resume them",
     admin: true,
-    input: selection,
+    input: signed,
     output: pauseOutcome,
-    answer: (typed, context) => setPause(context, typed, undefined),
+    answer: (input, context) => setPaused(input, context, false),
   }),
   route({
     method: "post",

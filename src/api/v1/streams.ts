@@ -21,7 +21,7 @@ const blocks = z.object({
 const stream = z.object({
   bridge: z.string(),
   chain: z.string(),
-  state: z.enum(["following", "catching-up", "idle", "paused", "failing", "stalled"]),
+  state: z.enum(["following", "catching-up", "idle", "stopped", "paused", "failing", "stalled"]),
   cursor: z.int().nullable().describe("The last block of the follower's unbroken coverage."),
   head: z.int().nullable(),
   lagBlocks: z.int().nullable(),

@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import { z } from "zod";
 import { InputError } from "../../model/fault.js";
+import { IMPORTED_SUM } from "../../model/imports.js";
 import { blockOf } from "../../model/stream.js";
 import { isoOf } from "../../model/time.js";
 import { isUsdOnly } from "../../model/value.js";
@@ -40,7 +41,7 @@ export const transfer = z.object({
   time: isoTime,
   bridge: z.string(),
   chain: z.string(),
-  block: z.int().nullable().describe("Null for a transfer that was read from a protocol's API."),
+  block: z.int().nullable().describe("Null for a transfer from a protocol's API, and for some imported ones."),
   txHash: z.string(),
   status: z.enum(STATUSES),
   direction: z.enum(DIRECTIONS),
@@ -55,6 +56,8 @@ export const transfer = z.object({
   messageKey: z.string().nullable().describe("The same on both legs of a transfer."),
   countsAs: z.int().describe("How many transfers it stands for."),
   isUsdOnly: z.boolean().describe("Its source gave a value and no amount, so `amount` is 0."),
+  isImported: z.boolean().describe("It was copied from a bridges-server, and its range has not been read."),
+  isHourlySum: z.boolean().describe("It is an imported total of one hour, which `minUsd` leaves out."),
 });
 
 export const transferOf = (row: Found): z.infer<typeof transfer> => ({
@@ -77,6 +80,8 @@ export const transferOf = (row: Found): z.infer<typeof transfer> => ({
   messageKey: row.messageKey,
   countsAs: row.countsAs,
   isUsdOnly: isUsdOnly(row),
+  isImported: row.ordinal < 0,
+  isHourlySum: row.ordinal === IMPORTED_SUM,
 });
 
 async function filterOf(context: Context, input: z.infer<typeof transferFilters>): Promise<Filter> {

@@ -2,6 +2,8 @@ import { type Command, Option } from "commander";
 import { block, count, counts, time } from "../arguments.js";
 import { CHAIN, run, TIMES } from "./common.js";
 
+const REASON = ["--reason <text>", "why, for the log"] as const;
+
 function addBackfillsCommands(backfills: Command): void {
   const action = (name: "list" | "watch" | "cancel") =>
     run(async () => ({ default: (await import("../backfills.js")).commands[name] }));
@@ -23,6 +25,7 @@ function addBackfillsCommands(backfills: Command): void {
     .description("end them; what they have stored stays")
     .argument("[number...]", "as the list shows them", counts, [])
     .option("--all", "all that are running")
+    .option(...REASON)
     .action(action("cancel"));
 }
 
@@ -52,7 +55,11 @@ export function addStreamCommands(program: Command): void {
     .addOption(
       new Option("--estimate", "show the calls and the time that it would take").conflicts(["cancel", "detach"]),
     )
-    .option("--json", "print the estimate as JSON")
+    .addOption(
+      new Option("--dry-run", "with --reindex: show what would change").conflicts(["cancel", "detach", "estimate"]),
+    )
+    .option("--json", "print the estimate or the dry run as JSON")
+    .option(...REASON)
     .option("--detach", "start it and return")
     .option("--cancel", "cancel this backfill; what it has stored stays")
     .action(run(() => import("../backfill.js")));
@@ -69,12 +76,13 @@ export function addStreamCommands(program: Command): void {
     .description("undo a pause")
     .argument("<bridge>")
     .option(...CHAIN)
+    .option(...REASON)
     .action(run(() => import("../resume.js")));
   program
     .command("stop")
     .description("stop following a bridge for good; its transfers stay")
     .argument("<bridge>")
     .option(...CHAIN)
-    .option("--reason <text>", "why, for the record")
+    .option(...REASON)
     .action(run(() => import("../stop.js")));
 }

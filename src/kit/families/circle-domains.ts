@@ -50,7 +50,7 @@ export const termsIn = (body: string): Terms => ({
 });
 
 export function keyOfTerms(source: string | undefined, destination: string | undefined, terms: Terms) {
-  if (!source || !destination || [source, destination].includes("solana")) return undefined;
+  if (!source || !destination) return undefined;
   const { depositor, recipient, amount, maxFee, hookData } = terms;
   return hashOfText([source, destination, depositor, recipient, amount, maxFee, hookData].join());
 }

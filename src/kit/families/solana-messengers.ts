@@ -1,6 +1,7 @@
+import { base58 } from "@scure/base";
 import { addressOf } from "../values.js";
 import { CHAIN_SELECTORS } from "./ccip-ramps.js";
-import { chainOfDomain } from "./circle-domains.js";
+import { chainOfDomain, keyOfTerms } from "./circle-domains.js";
 import { anchorCall, anchorEvent, type Fields, type Instruction, logged, solanaDeposit } from "./solana.js";
 
 // What CCTP and CCIP share with their front ends on Solana.
@@ -24,7 +25,16 @@ export const cctpV1Burned = solanaDeposit(BURNED, (fields, event) => {
   return hasBurned(event) ? { ...burned(fields), messageKey: `solana:${nonce}` } : undefined;
 });
 
-export const cctpV2Burned = solanaDeposit(BURNED, burned);
+export const cctpV2Burned = solanaDeposit(BURNED, (fields) => {
+  const movement = burned(fields);
+  const { from, to: recipient, amount, farChain } = movement;
+  const depositor = `0x${Buffer.from(base58.decode(from)).toString("hex")}`;
+  const [maxFee, hookData] = [fields.skip(64).uint(8), fields.skip(4).hex()];
+  return {
+    ...movement,
+    messageKey: keyOfTerms("solana", farChain, { depositor, recipient, amount, maxFee, hookData }),
+  };
+});
 
 export const ccipSent = solanaDeposit(anchorCall("ccip_send"), (fields, call) => {
   const [farChain, to] = [CHAIN_SELECTORS[String(fields.uint(8))], addressOf(fields.hex())];

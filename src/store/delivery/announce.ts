@@ -20,7 +20,7 @@ const dataOf = (sql: Sql, status: Fragment, more = sql``) => sql`json_build_obje
   'from', bridges.spell(r.tx_from), 'to', bridges.spell(r.tx_to),
   'token', t.address, 'symbol', t.symbol, 'decimals', t.decimals, 'amount', r.amount::text, 'usd', ${usdOf(sql)}::text,
   'farChain', r.far_chain, 'messageKey', bridges.spell(r.message_key), 'countsAs', r.counts_as,
-  'isUsdOnly', r.amount = 0 and coalesce(r.usd_e8, 0) > 0 ${more})`;
+  'isUsdOnly', r.amount = 0 and coalesce(r.usd_e8, 0) > 0, 'isImported', false, 'isHourlySum', false ${more})`;
 
 /** What filters have taken the transfer to be worth. Only a correction raises it, and nothing lowers it. */
 const knownWorth = (sql: Sql, id = sql`r.id`) =>

@@ -37,7 +37,7 @@ function readWindows(sql: Sql, bridges: readonly string[]): Fragment {
   const edge = (pick: Fragment, dayFits: Fragment, rowFits: Fragment) => sql`(
     select (
       select ${pick}(ts) from bridges.transfer_rows
-      where stream_id = s.id and ts >= day and ts < day + interval '1 day' and ${rowFits}
+      where stream_id = s.id and ts >= day and ts < day + interval '1 day' and ordinal >= 0 and ${rowFits}
     )
     from (select ${pick}(day) as day from bridges.stream_days where stream_id = s.id and ${dayFits}) d
   )`;

@@ -4,8 +4,8 @@ import type { Sql } from "../database.js";
 export const rowBounds = (sql: Sql) => sql<{ bridge: string; chain: string; first: number; last: number }[]>`
   select bridge, chain, first_position::float8 as first, last_position::float8 as last
   from bridges.streams s,
-    lateral (select first_position from bridges.stream_days where stream_id = s.id order by day limit 1) oldest,
-    lateral (select last_position from bridges.stream_days where stream_id = s.id order by day desc limit 1) newest
+    lateral (select first_position from bridges.stream_days where stream_id = s.id and first_position is not null order by day limit 1) oldest,
+    lateral (select last_position from bridges.stream_days where stream_id = s.id and last_position is not null order by day desc limit 1) newest
   where unit = 'block'`;
 
 export const topLogQueries = (sql: Sql, day: number, count: number) => sql<

@@ -1,3 +1,4 @@
+import { IMPORTED_SUM } from "../../model/imports.js";
 import { HOUR, hourOf, type Window } from "../../model/time.js";
 import { LARGE_USD, type Status } from "../../model/transfer.js";
 import { E8 } from "../../model/value.js";
@@ -49,6 +50,7 @@ export interface TransferRow extends TransferPlace {
   farChain: string | null;
   messageKey: string | null;
   countsAs: number;
+  ordinal: number;
 }
 
 export const isByName = ({ address, txHash }: TransferFilter): boolean => (address ?? txHash) !== undefined;
@@ -67,7 +69,7 @@ function matching(sql: Sql, filter: TransferFilter): Fragment {
     ${andIf(sql, filter.tokenIds, (ids) => sql`token_id = any(${ids}::int[])`)}
     ${andIf(sql, filter.address, (name) => sql`${isNamed(sql, "tx_from", name)} or ${isNamed(sql, "tx_to", name)} and tx_to is distinct from tx_from`)}
     ${andIf(sql, filter.txHash, (name) => isNamed(sql, "tx_hash", name))}
-    ${andIf(sql, filter.minE8, (least) => sql`usd_e8 >= ${String(least)}::int8`)}
+    ${andIf(sql, filter.minE8, (least) => sql`usd_e8 >= ${String(least)}::int8 and ordinal <> ${IMPORTED_SUM}`)}
     ${andIf(sql, filter.maxE8, (most) => sql`usd_e8 <= ${String(most)}::int8`)}
     ${andIf(sql, filter.before, ({ time, id }) => sql`ts < to_timestamp(${time}) or id < ${id}::int8`)}`;
 }
@@ -77,7 +79,7 @@ export const transferColumns = (sql: Sql): Fragment => sql`
   r.id, date_part('epoch', r.ts) as time, r.stream_id, r.position::float8, bridges.spell(r.tx_hash) as tx_hash,
   r.status, r.is_deposit, t.address as token, t.symbol, t.decimals, r.amount, r.usd_e8,
   bridges.spell(r.tx_from) as tx_from, bridges.spell(r.tx_to) as tx_to,
-  r.far_chain, bridges.spell(r.message_key) as message_key, r.counts_as`;
+  r.far_chain, bridges.spell(r.message_key) as message_key, r.counts_as, r.ordinal`;
 
 /** The newest matches in the filter's window, in one statement. */
 export function newestRows(sql: Sql, filter: TransferFilter, limit: number): Promise<TransferRow[]> {

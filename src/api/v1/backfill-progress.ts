@@ -1,1 +1,0 @@
-export { backfillProgressRoute } from "./backfills.js";
