@@ -85,6 +85,7 @@ test(
       await page.keyboard.press("Enter");
       await page.getByRole("button", { name: "Cancel backfill/celer/base" }).click();
       await page.getByText("None is running.").waitFor();
+      await page.getByRole("region", { name: "Ended backfills" }).getByText("Cancelled").waitFor();
 
       const stored = await page.context().storageState();
       const session = await page.evaluate("sessionStorage.length");

@@ -145,6 +145,8 @@ test(
       const foretold = await reply.json();
       expect(foretold).toMatchObject({ added: 0, removed: 0, changed: wrong.length, error: null });
       await page.getByText(`0 added, 0 removed, ${wrong.length} changed`).waitFor();
+      const tried = await json("backfill", ...STREAM, "--from", isoOf(badHour), "--reindex", "--dry-run");
+      expect(tried).toMatchObject([{ changed: wrong.length, before: foretold.before, after: foretold.after }]);
       expect(await json("withheld")).toMatchObject([{}, held]);
 
       await worker.stop();

@@ -133,8 +133,8 @@ const ACTIONS: Column<Backfill> = {
   ),
 };
 
-function Ended() {
-  const ended = useApi<List<Backfill>>("v1/backfills?ended=true", { everySeconds: 4 });
+function Ended({ token }: { token: string }) {
+  const ended = useApi<List<Backfill>>("v1/backfills?ended=true", { token, everySeconds: 4 });
   return (
     <Card title="Ended backfills">
       <Loaded from={ended}>
@@ -153,11 +153,11 @@ function Ended() {
 }
 
 export function Backfills() {
-  const isAdmin = Boolean(adminToken.use());
+  const token = adminToken.use();
   const running = useApi<List<Backfill> & { hasMore: boolean }>("v1/backfills/progress", { everySeconds: 2 });
   return (
     <>
-      {isAdmin && <Start />}
+      {token && <Start />}
       <Card
         title="Running backfills"
         note={running.value?.hasMore && "These are the newest. The command line lists all."}
@@ -179,7 +179,7 @@ export function Backfills() {
           )}
         </Loaded>
       </Card>
-      {isAdmin && <Ended />}
+      {token && <Ended token={token} />}
     </>
   );
 }
