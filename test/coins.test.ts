@@ -85,13 +85,13 @@ test("blocks that the explorer has not indexed stay uncovered until it has", asy
   const { keyed, pay, coins, covered, explorer } = await installation();
   pay(range.to, 1);
   explorer.indexed = range.to - 100;
-  await expect(readChunk(keyed, { ...partyOf(stream), range, isRepair: false }, run())).rejects.toMatchObject({
-    kind: "not-there-yet",
-  });
+  const read = () => readChunk(keyed, { ...partyOf(stream), range, isRepair: false }, run());
+  expect(await read()).toMatchObject({ next: range.to - 100 });
+  await expect(read()).rejects.toMatchObject({ kind: "not-there-yet" });
   expect(await covered()).toEqual([{ from: range.from, to: range.to - 101 }]);
 
   explorer.indexed = chain.head;
-  await readChunk(keyed, { ...partyOf(stream), range, isRepair: false }, run());
+  await read();
   expect([await coins(), await covered()]).toEqual([[1], [range]]);
 });
 
