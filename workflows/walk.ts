@@ -56,7 +56,7 @@ export async function walk(
     const hasRoom = inFlight.size < (pace === undefined && order.account?.hasBudget ? 1 : CHUNKS_IN_FLIGHT);
     if (next && hasRoom && failures.length === 0 && !workflowInfo().continueAsNewSuggested) {
       // Chunks shrink towards the end, so that the last ones finish together.
-      const share = Math.ceil(totalSize(free) / CHUNKS_IN_FLIGHT);
+      const share = Math.ceil(totalSize(trail.todo) / CHUNKS_IN_FLIGHT);
       const size =
         pace === undefined ? FIRST_CHUNK : Math.min(pace * STEPS_A_CHUNK, Math.max(share, Math.ceil(pace / 2)));
       const range = { from: next.from, to: Math.min(next.to, next.from + size - 1) };

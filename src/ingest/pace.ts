@@ -6,7 +6,7 @@ export const FIRST_PACE = 500;
 /** Half of the 10,000 logs that most providers put in a reply, so that a burst still fits. */
 const EVENTS_A_STEP = 5000;
 const STEP_MS = 3000;
-const MOST_GROWTH = 16;
+const MOST_GROWTH = 64;
 /** What a step has fetched is lost if the budget ends inside it, so it takes only a small share of what is left. */
 const STEPS_A_BUDGET = 8;
 /** The shortest step takes about as many, so nothing is saved below it. */
@@ -20,8 +20,9 @@ export function paceAfter(pace: number, size: number, events: number, ms: number
   if (size < 1) return pace;
   const elapsedMs = Math.max(1, ms);
   const byTraffic = (size * EVENTS_A_STEP) / events;
-  // A short read is mostly latency, and says little of how long a full one takes.
-  const byTime = Math.max((size * STEP_MS) / elapsedMs, elapsedMs < STEP_MS ? pace : pace / 2);
+  const room = STEP_MS / elapsedMs;
+  // A short read is mostly latency, so a longer one takes less than in proportion.
+  const byTime = room > 1 ? Math.max(size * room ** 1.5, pace) : Math.max(size * room, pace / 2);
   return Math.max(1, Math.floor(Math.min(byTraffic, byTime, Math.max(pace, size * MOST_GROWTH))));
 }
 

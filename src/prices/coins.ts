@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { ensure, slices } from "../model/collections.js";
 import { Fault } from "../model/fault.js";
-import { dayOf, HOUR } from "../model/time.js";
+import { DAY, dayOf, HOUR, now } from "../model/time.js";
 import { batched } from "../runtime/async.js";
 import { ask, jsonOf } from "../runtime/http.js";
 import { explain, guardUrl } from "../runtime/secrets.js";
@@ -23,6 +23,7 @@ const REQUESTS_A_MINUTE = 280;
 const MOST_QUERY = 7000;
 const MOST_KEYS = 100;
 const LANES = 4;
+const KEPT_MS = 3000;
 const TIMEOUT_MS = 10_000;
 
 const point = z.object({ timestamp: z.number(), price: z.number().nullish(), confidence: z.number().nullish() });
@@ -114,16 +115,19 @@ export class Coins {
   async #answer(questions: Question[]): Promise<void> {
     const times: Record<string, number[]> = {};
     for (const { key, time } of questions) (times[key] ??= []).push(time);
+    const forget = () => questions.forEach(({ key, time }) => this.#open.delete(`${key} ${time}`));
     const query = encodeURIComponent(JSON.stringify(times)).replaceAll("%2C", ",");
     try {
       const { coins } = await this.#get(`/batchHistorical?coins=${query}`, histories);
       for (const { key, time, resolve } of questions) resolve(nearest(coins[key]?.prices ?? [], time));
+      // Another chunk may have looked in the store just before these answers reach it.
+      if (questions.every(({ time }) => time < now() - 2 * DAY)) return void setTimeout(forget, KEPT_MS).unref();
     } catch (error) {
       // The rest would fail too, and would spend the budget on it.
       questions = questions.concat(this.#queue.splice(0));
       for (const { reject } of questions) reject(error);
     }
-    for (const { key, time } of questions) this.#open.delete(`${key} ${time}`);
+    forget();
   }
 
   #wait(): number {

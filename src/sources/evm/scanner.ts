@@ -15,7 +15,7 @@ export interface Scan {
   last: Mark | undefined;
 }
 
-const LANES = 8;
+const LANES = 16;
 const ENOUGH_LOGS = 20_000;
 const ENOUGH_MS = 5000;
 /** Before the first EVM block. */
