@@ -13,6 +13,7 @@ function wholeNumber(typed: string, example: string): number {
 
 export const block = (typed: string): number => wholeNumber(typed, "20000000");
 export const count = (typed: string): number => wholeNumber(typed, "20");
+export const port = (typed: string): number => wholeNumber(typed, "15432");
 
 export function time(typed: string): number {
   try {
@@ -22,11 +23,20 @@ export function time(typed: string): number {
   }
 }
 
-/** For an argument that is given several times. */
-export const counts = (typed: string, earlier: number[] = []): number[] => [
-  ...earlier,
-  ...typed.split(",").map((one) => count(one.replace("#", ""))),
-];
+/** Of an option that is given twice the last counts, so `pause --chain a --chain b` would leave `a` running. */
+export function oneChain(typed: string, earlier?: string): string {
+  if (earlier === undefined && !typed.includes(",")) return typed;
+  throw new InvalidArgumentError("Give one chain at a time, or leave it out for all.");
+}
+
+/** The numbers that `command` lists: with or without their "#", and with spaces or commas between them. */
+export const numbersOf =
+  (command: string) =>
+  (typed: string, earlier: number[] = []): number[] => {
+    const numbers = typed.match(/[^\s,]+/g)?.map((one) => Number(/^#?(\d{1,9})$/.exec(one)?.[1])) ?? [NaN];
+    if (numbers.includes(NaN)) throw new InvalidArgumentError(`Give a number that \`bridgeflow ${command}\` lists.`);
+    return [...new Set([...earlier, ...numbers])];
+  };
 
 /** `fromBlock` as `--from-block`. */
 export const optionFor = (field: string): string => `--${field.replace(/[A-Z]/g, "-$&").toLowerCase()}`;

@@ -1,11 +1,18 @@
 import { hostname } from "node:os";
 import { findLocalRun } from "../local/joining.js";
 import { InputError } from "../model/fault.js";
+import type { Registry } from "../registry/registry.js";
 import { log } from "../runtime/log.js";
 import { explain, siteOf } from "../runtime/secrets.js";
 import { databaseUrl, readSettings, type Settings } from "../runtime/settings.js";
+import type { Actor } from "../store/actions.js";
 import { connect, type Database } from "../store/database.js";
 import { checkSchema } from "../store/migrate.js";
+
+export interface Setup {
+  settings: Settings;
+  registry: Registry;
+}
 
 const joinLocalRun = await findLocalRun();
 
@@ -19,6 +26,13 @@ export function ownSettings(): Settings {
 export function loadSettings(): Settings {
   joinLocalRun();
   return ownSettings();
+}
+
+/** The settings, and the bridges that they name. Adapters are slow to import, so only those who ask wait for them. */
+export async function loadSetup(): Promise<Setup> {
+  const settings = loadSettings();
+  const { loadRegistry } = await import("../registry/registry.js");
+  return { settings, registry: await loadRegistry(settings) };
 }
 
 /** Connects, and refuses a schema that is not this program's unless it is about to be migrated. */
@@ -40,5 +54,8 @@ export const stopSignal = (): Promise<void> =>
     for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => resolve());
   });
 
-/** Who is typing, for the record. */
-export const actor = (): string => `${process.env.USER ?? process.env.USERNAME ?? "cli"}@${hostname()}`;
+/** Who is typing and why, for the log. */
+export const actor = ({ reason }: { reason?: string }): Actor => ({
+  by: `${process.env.USER ?? process.env.USERNAME ?? "cli"}@${hostname()}`,
+  reason,
+});

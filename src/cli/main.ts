@@ -1,21 +1,29 @@
 #!/usr/bin/env node
+import { createRequire } from "node:module";
 import { Command } from "commander";
 import { InputError } from "../model/fault.js";
-import { addInspectionCommands } from "./usage/inspection.js";
-import { addProcessCommands } from "./usage/processes.js";
-import { addRepairCommands } from "./usage/repair.js";
-import { addStreamCommands } from "./usage/streams.js";
-import { addWebhookCommands } from "./usage/webhooks.js";
+import { addBackfillCommands } from "./backfills/usage.js";
+import { addInspectionCommands } from "./inspection/usage.js";
+import { addMovingCommands } from "./moving/usage.js";
+import { addProcessCommands } from "./processes/usage.js";
+import { addRepairCommands } from "./repairs/usage.js";
+import { addStreamCommands } from "./streams/usage.js";
+import { addWebhookCommands } from "./webhooks/usage.js";
+
+const { version } = createRequire(import.meta.url)("bridgeflow/package.json") as { version: string };
 
 const program = new Command("bridgeflow")
   .description("Indexes cross-chain bridge transfers, prices them and serves their volumes.")
+  .version(version)
   .showHelpAfterError("Add --help for the usage.");
 
 addProcessCommands(program);
 addStreamCommands(program);
+addBackfillCommands(program);
 addInspectionCommands(program);
 addRepairCommands(program);
 addWebhookCommands(program);
+addMovingCommands(program);
 
 // As in `bridgeflow list | head`.
 process.stdout.on("error", () => process.exit());

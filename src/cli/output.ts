@@ -15,4 +15,10 @@ export function table(titles: readonly string[], rows: readonly (readonly Cell[]
   return texts.map(lineOf).join("\n");
 }
 
-export const printJson = (value: unknown): void => console.log(JSON.stringify(value, undefined, 2));
+export const printTable = (titles: readonly string[], rows: readonly (readonly Cell[])[], ifEmpty: string): void =>
+  console.log(rows.length > 0 ? table(titles, rows) : ifEmpty);
+
+export const printJson = (value: unknown): void =>
+  console.log(JSON.stringify(value, (_, part: unknown) => (typeof part === "bigint" ? String(part) : part), 2));
+
+export const grouped = (value: number): string => Math.round(value).toLocaleString("en-US");

@@ -1,5 +1,6 @@
 import { MultiBar, Presets } from "cli-progress";
 import { spellDuration } from "../model/time.js";
+import { grouped } from "./output.js";
 
 export interface Standing {
   done: number;
@@ -29,9 +30,8 @@ export class Progress {
     if (total > 0) this.#start ??= { done, transfers, at: Date.now() };
     const seconds = (Date.now() - (this.#start?.at ?? 0)) / 1000;
     const rate = this.#start && seconds > 0 ? (done - this.#start.done) / seconds : 0;
-    const number = (value: number) => Math.round(value).toLocaleString("en-US");
-    const parts = [`${total > 0 ? Math.floor((100 * done) / total) : 0}%`, `${number(transfers)} transfers`];
-    if (rate > 0 && isInBlocks) parts.push(`${number(rate)} blocks/s`);
+    const parts = [`${total > 0 ? Math.floor((100 * done) / total) : 0}%`, `${grouped(transfers)} transfers`];
+    if (rate > 0 && isInBlocks) parts.push(`${grouped(rate)} blocks/s`);
     if (rate > 0) parts.push(`${spellDuration((total - done) / rate)} left`);
     const text = parts.join(", ");
 

@@ -17,7 +17,7 @@ export interface Bounds {
 }
 
 /** What a person asks to have backfilled. */
-export interface Wish extends Bounds {
+interface Wish extends Bounds {
   /** None stands for all. */
   bridges: readonly string[];
   chain?: string;
@@ -25,7 +25,7 @@ export interface Wish extends Bounds {
 }
 
 /** How the person spells a field, such as `--from-block` or `fromBlock`. */
-export type Spelling = (field: keyof Wish) => string;
+type Spelling = (field: keyof Wish) => string;
 
 /** One end of a range, from its pair of fields. */
 export function boundOf(end: "from" | "to", bounds: Bounds, spell: Spelling): Bound | undefined {
@@ -36,16 +36,23 @@ export function boundOf(end: "from" | "to", bounds: Bounds, spell: Spelling): Bo
   return time === undefined ? undefined : { time };
 }
 
-function boundsOf(bounds: Bounds, spell: Spelling): { from: Bound; to: Bound } {
-  const { from, to, fromBlock, toBlock } = bounds;
-  const first = boundOf("from", bounds, spell);
-  if (!first) throw new InputError(`Say where to begin, with ${spell("from")} or ${spell("fromBlock")}.`);
+export function checkOrder({ from, to, fromBlock, toBlock }: Bounds, spell: Spelling): void {
   if ((fromBlock ?? -1) > (toBlock ?? Infinity))
     throw new InputError(`${spell("fromBlock")} is after ${spell("toBlock")}. Swap them.`);
   if ((from ?? -1) >= (to ?? Infinity))
     throw new InputError(`${spell("to")} must be after ${spell("from")}: the window stops short of it.`);
-  if ((from ?? 0) > now()) throw new InputError(`${spell("from")} is in the future. Give a time in the past.`);
-  return { from: first, to: boundOf("to", bounds, spell) ?? { time: now() } };
+}
+
+/** For a range that is to be read from a chain. */
+export function checkPast(bounds: Bounds, spell: Spelling): void {
+  checkOrder(bounds, spell);
+  if ((bounds.from ?? 0) > now()) throw new InputError(`${spell("from")} is in the future. Give a time in the past.`);
+}
+
+export function startOf(bounds: Bounds, spell: Spelling): Bound {
+  const from = boundOf("from", bounds, spell);
+  if (!from) throw new InputError(`Say where to begin, with ${spell("from")} or ${spell("fromBlock")}.`);
+  return from;
 }
 
 /** Logs can be scanned for together. A stream that also waits for an explorer would hold the others back. */
@@ -61,7 +68,8 @@ function sharesScans(registry: Registry, bridge: Bridge, key: string, settings: 
 /** One backfill for each chain, and one more for each bridge that cannot share that chain's scan. */
 export function backfillsFor(registry: Registry, settings: Settings, wish: Wish, spell: Spelling): BackfillRequest[] {
   const named = selectStreams(registry, wish.bridges, wish.chain);
-  const bounds = boundsOf(wish, spell);
+  const bounds = { from: startOf(wish, spell), to: boundOf("to", wish, spell) ?? { time: now() } };
+  checkPast(wish, spell);
   const hasBlocks = (wish.fromBlock ?? wish.toBlock) !== undefined;
   const unitIn = ({ bridge, chain }: StreamKey) => unitOf(registry.bridge(bridge), chain);
   const streams = named

@@ -24,10 +24,8 @@ export class Registry {
   bridge(typed: string): Bridge {
     const bridge = this.#bySpelling.get(typed.trim().toLowerCase());
     if (bridge) return bridge;
-    const hint = suggestion(
-      typed,
-      this.bridges.map(({ name }) => name),
-    );
+    const names = this.bridges.map(({ name }) => name);
+    const hint = `${findChain(typed) ? " That is a chain." : ""}${suggestion(typed, names)}`;
     throw new InputError(`There is no bridge "${typed}".${hint} \`bridgeflow list\` shows them all.`);
   }
 

@@ -19,7 +19,7 @@ import type { Probes } from "./health.js";
 const SLOTS = 5000;
 const STOP_MS = 6000;
 
-export interface RunningWorker {
+interface RunningWorker {
   /** Settles when the worker has stopped, and rejects if it stopped by itself. */
   ended: Promise<unknown>;
   probes: Probes;

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { freshDatabase } from "../support/database.js";
@@ -17,6 +17,10 @@ test.each([
   ["backfill celer --from-block 1.5", "Give a whole number"],
   ["backfill celer --from 01/02/2026", "may have the day or the month first"],
   ["follow", "Name the bridges to follow, or give --all."],
+  ["follow celer --from 2999-01-01", "--from is in the future"],
+  ["pause celer --chain ethereum --chain base", "Give one chain at a time"],
+  ["backfills watch 99999999999", "Give a number that `bridgeflow backfills` lists."],
+  ["withhold celer", "Say where to begin, with --from or --from-block."],
   ["status", "DB_URL is not set"],
 ])("`%s` says what is wrong", (line, message) =>
   withProduct(line, async (product) => {
@@ -39,6 +43,21 @@ test("a .env saved on Windows is read, and a pause needs nothing but PostgreSQL"
     expect(JSON.parse(await product.run("status", "--json"))).toMatchObject([
       { bridge: "celer", chain: "xdai", state: "paused", pause: { reason: "odd numbers" } },
     ]);
+  }));
+
+test("a folder named .env is passed over, and a .env in UTF-16 is refused", () =>
+  withProduct("Odd .env", async (product) => {
+    const path = join(product.folder, ".env");
+    mkdirSync(path);
+    expect(await product.run("list", "--chain", "xdai")).toContain("celer");
+    rmdirSync(path);
+    writeFileSync(path, "\ufeffPORT=1\r\n", "utf16le");
+    await expect(product.run("list")).rejects.toThrow("Save it as UTF-8.");
+  }));
+
+test("--version is the package's", () =>
+  withProduct("Version", async (product) => {
+    expect(await product.run("--version")).toBe(`${JSON.parse(readFileSync("package.json", "utf8")).version}\n`);
   }));
 
 test("with no worker, a backfill warns and then gives up", () =>
