@@ -28,7 +28,10 @@ export async function list(typed: string[], options: { chain?: string; limit: nu
   const backfills = new Backfills(temporalClient(), await openDatabase(settings));
   const running = await backfills.find({ ...filter, isOpen: true });
   const records = [...running, ...(await backfills.find({ ...filter, isOpen: false, limit: options.limit }))];
-  if (options.json) return printJson(records.map((record) => ({ ...record, state: stateOf(record) })));
+  if (options.json) {
+    printJson(records.map((record) => ({ ...record, state: stateOf(record) })));
+    return;
+  }
   printTable(TITLES, records.map(rowOf), "No backfill has been started there. `bridgeflow backfill` starts one.");
   for (const record of records) {
     const error = ["retrying", "failed"].includes(stateOf(record)) && record.status?.error;

@@ -6,7 +6,10 @@ export default async function list({ chain, json }: { chain?: string; json?: boo
   const { settings, registry } = await loadSetup();
   const only = chain === undefined ? undefined : registry.chain(chain).key;
   const bridges = registry.bridges.filter(({ chains }) => only === undefined || chains.some((key) => key === only));
-  if (json) return printJson(bridges.map(({ id, name, chains }) => ({ id, name, chains })));
+  if (json) {
+    printJson(bridges.map(({ id, name, chains }) => ({ id, name, chains })));
+    return;
+  }
   const rows = bridges.map((bridge) => {
     const marked = bridge.chains.map((key) => (blindSpotOf(bridge, registry.chain(key), settings) ? `${key}*` : key));
     return [bridge.id, bridge.retired ? `${bridge.name} (retired)` : bridge.name, marked.join(" ")] as const;

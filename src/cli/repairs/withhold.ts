@@ -25,7 +25,10 @@ export async function withhold(bridge: string, options: Options): Promise<void> 
   const { settings, registry } = await loadSetup();
   const streams = streamsOfRange(registry, bridge, options.chain, extent);
   const held = await withholdAll(await openDatabase(settings), streams, extent, actor(options));
-  if (options.json) return printJson(held);
+  if (options.json) {
+    printJson(held);
+    return;
+  }
   for (const each of held) console.log(`Withheld ${lineOf(each)}.`);
   console.log(`To put it back: bridgeflow release ${held.map(({ id }) => id).join(" ")}`);
 }
@@ -33,7 +36,10 @@ export async function withhold(bridge: string, options: Options): Promise<void> 
 export async function release(ids: number[], options: Options): Promise<void> {
   const sql = await openDatabase(loadSettings());
   const released = await releaseAll(sql, ids, actor(options));
-  if (options.json) return printJson(released);
+  if (options.json) {
+    printJson(released);
+    return;
+  }
   for (const each of released) console.log(`Released ${lineOf(each)}.`);
   const others = (await listWithholdings(sql)).filter((other) =>
     released.some(({ streamId }) => streamId === other.streamId),
