@@ -18,10 +18,10 @@ async function missingMigrations(sql: Sql): Promise<string[]> {
   }
   if (!has("migrations")) return MIGRATIONS;
   const applied = await sql<{ name: string }[]>`select name from bridges.migrations`;
-  const { length } = applied;
-  if (length > MIGRATIONS.length) {
+  const unknown = applied.find(({ name }) => !MIGRATIONS.includes(name));
+  if (unknown) {
     throw new InputError(
-      `The database's schema is version ${length}, and this bridgeflow knows only ${MIGRATIONS.length}. Upgrade bridgeflow.`,
+      `The database's schema is newer than this bridgeflow, which does not know its migration ${unknown.name}. Upgrade bridgeflow.`,
     );
   }
   return MIGRATIONS.filter((file) => !applied.some(({ name }) => name === file));

@@ -13,13 +13,14 @@ test("of several migrations at once, one does the work", async () => {
 
 test("a migration that is missing between two others is the one that is applied", async () => {
   const { sql } = await freshDatabase();
-  await sql`delete from bridges.migrations where name = '009_analysts.sql'`;
-  expect(await migrate(sql)).toEqual(["009_analysts.sql"]);
+  await sql`drop table bridges.unjoined_hours, bridges.legs, bridges.hourly_routes`;
+  await sql`delete from bridges.migrations where name = '005_journeys.sql'`;
+  expect(await migrate(sql)).toEqual(["005_journeys.sql"]);
 });
 
-test("a schema newer than the program is refused", async () => {
+test("a schema with a migration that the program does not know is refused", async () => {
   const { sql } = await freshDatabase();
-  await sql`insert into bridges.migrations (name) values ('999_future.sql')`;
+  await sql`update bridges.migrations set name = '999_future.sql' where name = '011_views.sql'`;
   await expect(checkSchema(sql)).rejects.toThrow("Upgrade bridgeflow");
   await expect(migrate(sql)).rejects.toThrow("Upgrade bridgeflow");
 });

@@ -1,5 +1,4 @@
--- Transfers at or above this position are news, whoever writes them. It is set once, when the stream is first followed.
-alter table bridges.streams add column news_from int8;
+-- Events, and the subscribers that they go to.
 
 create table bridges.outbox (
   id int8 generated always as identity primary key,
@@ -17,7 +16,8 @@ create table bridges.outbox (
 );
 create unique index on bridges.outbox (seq) where seq is not null;
 create index on bridges.outbox (id) where seq is null;
-create index on bridges.outbox (transfer_id);
+-- Leads to a transfer's last event. Without `id`, PostgreSQL may walk back through the whole outbox for it.
+create index on bridges.outbox (transfer_id, id);
 create index on bridges.outbox (at);
 
 -- One row. The outbox holds the events after `pruned`, up to `last`.
@@ -50,7 +50,20 @@ begin
   update bridges.outbox_bounds set last = base + numbered;
   return base + numbered;
 end $$;
+-- Analysts may enter the schema, and everyone may call a new function.
+revoke execute on function bridges.sequence_outbox from public;
 
+-- Transfers as subscribers know them, from just before a change until it is announced. A withheld one's waits for its release.
+create table bridges.told (
+  transfer_id int8 primary key,
+  ts timestamptz not null,
+  stream_id int not null,
+  was_withheld boolean not null,
+  data json not null
+);
+create index on bridges.told (stream_id, ts);
+
+-- Webhooks.
 create table bridges.subscriptions (
   id text primary key,
   -- A wallet's address, or null for the operator.
@@ -73,6 +86,7 @@ create table bridges.subscriptions (
   walked_at timestamptz
 ) with (fillfactor = 50);
 
+-- Each request to a webhook's endpoint.
 create table bridges.attempts (
   id int8 generated always as identity,
   at timestamptz not null,
@@ -88,5 +102,6 @@ create table bridges.attempts (
 );
 create index on bridges.attempts (at);
 
+-- Handed to wallets that sign in, and good for one use.
 create table bridges.nonces (nonce text primary key, expires_at timestamptz not null);
 create index on bridges.nonces (expires_at);

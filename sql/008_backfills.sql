@@ -1,3 +1,5 @@
+-- Backfills, and the calls that are made and allowed.
+
 -- The calls that one command may still make, on all of its chains together.
 create table bridges.budgets (
   id int generated always as identity primary key,
@@ -30,5 +32,14 @@ create unlogged table bridges.ceilings (
   free_at timestamptz not null
 );
 
--- Set by `stop`, and cleared by following the stream by name.
-alter table bridges.streams add column stopped_at timestamptz;
+-- RPC traffic by day, as workers report it.
+create table bridges.rpc_usage (
+  day timestamptz not null,
+  chain text not null,
+  -- Empty for calls that serve a whole chain.
+  bridge text not null,
+  method text not null,
+  calls int8 not null,
+  errors int8 not null,
+  primary key (day, chain, bridge, method)
+);

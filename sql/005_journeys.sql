@@ -1,5 +1,4 @@
--- The time of the oldest block that a write has vouched for.
-alter table bridges.streams add oldest_time timestamptz;
+-- Journeys: deposits joined to their payouts, shortly after both are stored.
 
 -- Hours whose rows changed since they were joined. Writers only add to it, so they never wait for the joiner.
 create table bridges.unjoined_hours (
@@ -45,6 +44,3 @@ create table bridges.hourly_routes (
 );
 create index on bridges.hourly_routes (stream_id, period);
 create index on bridges.hourly_routes (period);
-
-insert into bridges.unjoined_hours (stream_id, hour, is_live)
-select distinct stream_id, period, false from bridges.hourly_volumes;
