@@ -27,6 +27,8 @@ create table bridges.streams (
   -- The sums of its daily volumes.
   transfer_count int8 not null default 0,
   unpriced_count int8 not null default 0,
+  -- When the repricing that follows an override last got further.
+  corrected_at timestamptz,
   -- Whether it has a withholding.
   is_withholding boolean not null default false,
   -- Where its imported rows lie, as `Imports` in src/model/imports.ts. Null until something is imported.

@@ -86,14 +86,16 @@ export function troublesOf(statuses: readonly StreamStatus[], patience: number):
 
 /** Whether an incident goes on although it would not be raised anew: a trouble ends by a recovery, and by nothing else. */
 export function lingers({ kind, subject }: Trouble, statuses: readonly StreamStatus[]): boolean {
-  if (kind === "prices" || kind === "quarantine" || kind === "old-head" || kind === "volume") return false;
-  if (kind === "frozen-finality") {
+  if (kind === "prices" || kind === "quarantine" || kind === "volume") return false;
+  if (kind === "old-head" || kind === "frozen-finality") {
     const followed = statuses.filter(
       ({ chain, unit, isFollowed }) => chain === subject && unit === "block" && isFollowed,
     );
-    return (
-      followed.length > 0 && followed.every(({ finalizedAt }) => now() - (finalizedAt ?? 0) > frozenAfter(subject))
-    );
+    const isStale = ({ headTime, finalizedAt }: StreamStatus) =>
+      kind === "old-head"
+        ? now() - (headTime ?? 0) > oldHeadOf(subject)
+        : now() - (finalizedAt ?? 0) > frozenAfter(subject);
+    return followed.length > 0 && followed.every(isStale);
   }
   const states = ["failing", "stalled", "paused", ...(kind === "deep-reorg" ? ["catching-up"] : [])];
   return statuses.some(

@@ -9,7 +9,7 @@ import type { Errand, Reader, Source, Survey } from "../sources/source.js";
 import type { Database } from "../store/database.js";
 import { type Comparison, revise, rewind } from "../store/revise.js";
 import { newestBlock } from "../store/rows.js";
-import { loadStream, reportWork, setUnit, type Stream } from "../store/streams.js";
+import { loadStream, loadStreamBy, reportWork, type Stream } from "../store/streams.js";
 import { append, type Written } from "../store/write.js";
 import { fingerprintAt, functionsOf, holdAgainst, type Witness } from "./comparison.js";
 import { priceTransfers, withFreshTokens } from "./pricing.js";
@@ -52,14 +52,8 @@ export class Ingest implements Witness {
   }
 
   static async open(services: Services, key: StreamKey, manner: Manner = {}): Promise<Ingest> {
-    const stream = await loadStream(services.sql, key);
     const bridge = services.registry.bridge(key.bridge);
-    const unit = unitOf(bridge, key.chain);
-    if (stream.unit !== unit) {
-      const message = `${spellStream(key)} is stored by the ${stream.unit}, and its adapter now reads by the ${unit}. Give the adapter a new name.`;
-      if (!(await setUnit(services.sql, stream.id, unit))) throw new Fault("misconfigured", message);
-      return Ingest.open(services, key, manner);
-    }
+    const stream = await loadStreamBy(services.sql, key, unitOf(bridge, key.chain));
     const reader = await services.readers.of(bridge, key.chain);
     // A chunk may read past a tip that is held back, and must not take that tip's finality for the chain's.
     const source = (manner.urgent && reader.source) || services.sources.feeding(bridge, key.chain);
@@ -90,7 +84,7 @@ export class Ingest implements Witness {
       return { stream, added: 0, removed: 0 };
     }
     for (const event of reading.quarantined) event.error = redact(event.error);
-    const timed = stream.imports?.timed && (await timeRange(this, reading, stream.imports.timed));
+    const timed = stream.imports?.timed && (await timeRange(this, reading, stream.imports.timed, finalized));
     const written = await withFreshTokens(this.services, async () => {
       const waitMs = PRICE_WAIT_MS[manner.urgent ? "urgent" : "patient"];
       const priced = await priceTransfers(this.services, stream.chain, reading.transfers, waitMs);

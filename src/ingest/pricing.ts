@@ -91,7 +91,8 @@ export async function priceAwaited(
     const hours = new Map<string, Set<number>>();
     for (const { address, hour } of awaited) {
       ensure(hours, address, () => new Set()).add(hour);
-      before = Math.min(before, hour);
+      // An answered hour waits no more, so the newest always go next, also in the middle of a long repricing.
+      if (provisional) before = Math.min(before, hour);
     }
     await withFreshTokens(services, async () => {
       const { needs } = await needsOf(services, stream.chain, hours);

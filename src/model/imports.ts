@@ -1,5 +1,5 @@
 // History that was copied from a bridges-server. It stands in for a range until the range is read.
-import { contains, type Range, type Ranges, spanOf, union } from "./ranges.js";
+import { contains, meets, type Range, type Ranges, union } from "./ranges.js";
 import type { Coverage, Unit } from "./stream.js";
 import { HOUR } from "./time.js";
 import type { Place } from "./transfer.js";
@@ -11,7 +11,7 @@ export const IMPORTED_SUM = -2;
 /** The position of an imported row that is placed by its time alone. */
 export const NO_POSITION = -1;
 
-/** Blocks that have been read, with the times of the first and the last. */
+/** Blocks that have been read, with the first and the last second that they stand for. */
 export interface TimedRange extends Range {
   since: number;
   until: number;
@@ -27,15 +27,6 @@ export interface Imports {
   timed?: TimedRange[];
 }
 
-export const overlaps = (a: Range | undefined, b: Range): boolean => !!a && a.from <= b.to && b.from <= a.to;
-
-/** The least range that holds `bounds` and all the values. */
-export const widened = (bounds: Range | undefined, values: readonly number[]): Range | undefined =>
-  values.length === 0 ? bounds : spanOf(bounds ? [bounds.from, bounds.to, ...values] : values);
-
-/** Whether two ranges overlap or touch. */
-export const meets = (a: Range, { from, to }: Range): boolean => overlaps(a, { from: from - 1, to: to + 1 });
-
 /** Ranges that meet become one, which takes in the seconds between their blocks. */
 export function withTimed(timed: readonly TimedRange[], added: TimedRange): TimedRange[] {
   const joined = [added, ...timed.filter((range) => meets(range, added))].reduce((a, b) => ({
@@ -50,7 +41,7 @@ export function withTimed(timed: readonly TimedRange[], added: TimedRange): Time
 export const secondsOf = (timed: readonly TimedRange[] = []): Ranges =>
   union(timed.map(({ since, until }) => ({ from: since, to: until })));
 
-export interface Importing extends Pick<Coverage, "seen"> {
+interface Importing extends Pick<Coverage, "seen"> {
   unit: Unit;
   imports: Imports | undefined;
 }
@@ -59,12 +50,12 @@ export interface Importing extends Pick<Coverage, "seen"> {
 export const secondsRead = ({ unit, seen, imports }: Importing): Ranges =>
   unit === "second" ? seen : secondsOf(imports?.timed);
 
-/** Tells whether an imported row's place has been read. A sum gives way to any part of its hour. */
+/** Tells whether an imported row's place has been read. That of a sum is the whole of its hour. */
 export function readIn(stream: Importing): (row: Pick<Place, "position" | "time" | "ordinal">) => boolean {
   const seconds = secondsRead(stream);
   return ({ position, time, ordinal }) => {
     if (position !== NO_POSITION) return stream.seen.some((range) => contains(range, position));
-    const span = { from: time, to: ordinal === IMPORTED_SUM ? time + HOUR - 1 : time };
-    return seconds.some((range) => overlaps(range, span));
+    const last = ordinal === IMPORTED_SUM ? time + HOUR - 1 : time;
+    return seconds.some((range) => contains(range, time) && contains(range, last));
   };
 }

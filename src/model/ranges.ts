@@ -19,6 +19,15 @@ export const spanOf = (values: readonly number[]): Range => ({
   to: values.reduce((a, b) => Math.max(a, b)),
 });
 
+/** The least range that holds `bounds` and all the values. */
+export const widened = (bounds: Range | undefined, values: readonly number[]): Range | undefined =>
+  values.length === 0 ? bounds : spanOf(bounds ? [bounds.from, bounds.to, ...values] : values);
+
+export const overlaps = (a: Range | undefined, b: Range): boolean => !!a && a.from <= b.to && b.from <= a.to;
+
+/** Whether two ranges overlap or touch. */
+export const meets = (a: Range, { from, to }: Range): boolean => overlaps(a, { from: from - 1, to: to + 1 });
+
 export const spellRange = ({ from, to }: Range): string => (from === to ? `${from}` : `${from}-${to}`);
 
 export function union(ranges: readonly Range[]): Range[] {

@@ -4,7 +4,8 @@ import { HOUR, type Window } from "../model/time.js";
 import { MOST_E8, type Price } from "../model/value.js";
 import { type Database, recordset, type Sql } from "./database.js";
 import { announceChanges, announcePriced, noteTold, type Touched } from "./delivery/announce.js";
-import { inTimes } from "./rows.js";
+import { during } from "./reads/fragments.js";
+import { inTimes, isWithheld } from "./rows.js";
 import { lockStream } from "./streams.js";
 import { checkTokens, type Token } from "./tokens.js";
 import { recompute } from "./totals.js";
@@ -103,18 +104,25 @@ export async function reprice(
       changed.map(({ hour }) => hour),
     );
     const theirs = sql`a.stream_id = ${streamId} and (a.token_id, a.hour) = (p.token_id, p.hour)`;
+    if (isOverridden) {
+      await sql`
+        update bridges.streams set corrected_at = now() where id = ${streamId}
+          and exists (select from bridges.awaited_prices a, (${given}) p where ${theirs} and a.is_correction)`;
+    }
     await sql`delete from bridges.awaited_prices a using (${given}) p where ${theirs} and p.is_final`;
     await sql`update bridges.awaited_prices a set unanswered_since = null, is_correction = false from (${given}) p where ${theirs}`;
   });
 }
 
-/** Tokens gain prices. Marks a stream's hours that have unpriced rows to be asked for once more. */
-export async function reopenUnpriced(database: Database, streamId: number, { from, to }: Window): Promise<void> {
+/** Tokens gain prices. Marks a stream's hours that have unpriced rows, withheld ones too, to be asked for once more. */
+export async function reopenUnpriced(database: Database, streamId: number, window: Window): Promise<void> {
   await database.begin(async (sql) => {
     await lockStream(sql, streamId);
     const unpriced = sql`
-      select distinct token_id, period from bridges.hourly_volumes
-      where stream_id = ${streamId} and period >= to_timestamp(${from}) and period < to_timestamp(${to}) and unpriced > 0`;
+      select token_id, period from bridges.hourly_volumes
+      where stream_id = ${streamId} and ${during(sql, "period", window)} and unpriced > 0
+      union select token_id, date_trunc('hour', ts) from bridges.transfer_rows r
+      where stream_id = ${streamId} and ${during(sql, "ts", window)} and usd_e8 is null and ${isWithheld(sql)}`;
     await sql`
       update bridges.prices set is_final = false where (token_id, hour) in (
         select token_id, hour from bridges.prices where (token_id, hour) in (${unpriced}) and price is null

@@ -29,6 +29,9 @@ export function connect(url: string, { connections = 10, statementTimeoutMs = 0 
   });
 }
 
+/** A value as one `jsonb` parameter. Undefined is null. */
+export const jsonb = (sql: Sql, value: unknown) => sql`${JSON.stringify(value)}::text::jsonb`;
+
 /** Objects as a table, in one parameter. Follow it with `as name(column type, …)`. */
 export const recordset = (sql: Sql, records: readonly object[]) =>
   sql`json_to_recordset(${JSON.stringify(records)}::text::json)`;

@@ -6,23 +6,21 @@ import {
   IMPORTED,
   IMPORTED_SUM,
   NO_POSITION,
-  overlaps,
   readIn,
   secondsRead,
   type TimedRange,
-  widened,
   withTimed,
 } from "../model/imports.js";
-import { contains, type Range, type Ranges, spanOf, union } from "../model/ranges.js";
+import { contains, overlaps, type Range, type Ranges, spanOf, union, widened } from "../model/ranges.js";
 import { dayOf, HOUR, hourOf } from "../model/time.js";
 import type { Transfer } from "../model/transfer.js";
 import type { OldTable } from "./bridges-server.js";
 import { spellName } from "./codec.js";
 import { copyRows, encodeRows, type Row } from "./copy.js";
 import type { Database, Sql } from "./database.js";
-import { around, dropImported, ofTransactions, saveImports } from "./imported-rows.js";
+import { around, dropImported, ofTransactions, saveImports, shareHours, sumsOf } from "./imported-rows.js";
 import { ensureMonths } from "./partitions.js";
-import { inTimes, isImported } from "./rows.js";
+import { isImported } from "./rows.js";
 import { lockStream, raiseEpoch, type Stream } from "./streams.js";
 import { recompute } from "./totals.js";
 import { admit, type Write } from "./write.js";
@@ -83,7 +81,7 @@ export async function compactIds(sql: Sql, table: OldTable, page: Range): Promis
 }
 
 /** Has the stream's writers look out for imported rows. The new epoch refuses the writes that began without knowing. */
-export function expectImports(database: Database, streamId: number, { isTimed = false }): Promise<Stream> {
+export function expectImports(database: Database, streamId: number, { isTimed = false } = {}): Promise<Stream> {
   return database.begin(async (sql) => {
     const stream = await lockStream(sql, streamId);
     if (stream.imports && (stream.imports.timed || !isTimed)) return stream;
@@ -101,13 +99,19 @@ export async function addTimed(database: Database, streamId: number, range: Time
   });
 }
 
-/** Those of these hours in which the stream has transfers that are not sums. */
-export async function hoursWithRows(sql: Sql, streamId: number, hours: readonly number[]): Promise<Set<number>> {
+/** Those of these hours in which the stream has transfers that were imported one by one, or else that were read. */
+export async function hoursWithRows(
+  sql: Sql,
+  streamId: number,
+  hours: readonly number[],
+  kind: "imported" | "read",
+): Promise<Set<number>> {
+  if (hours.length === 0) return new Set();
   const rows = await sql<{ hour: number }[]>`
     select hour from unnest(${unique(hours)}::float8[]) hour where exists (
       select from bridges.transfer_rows
       where stream_id = ${streamId} and ts >= to_timestamp(hour) and ts < to_timestamp(hour + ${HOUR})
-        and ordinal <> ${IMPORTED_SUM} and status <> 'reorged'
+        and ${kind === "imported" ? sql`ordinal = ${IMPORTED}` : sql`ordinal >= 0`}
       offset 0
     )`;
   return new Set(rows.map(({ hour }) => hour));
@@ -132,14 +136,14 @@ async function stillMissing(sql: Sql, stream: Stream, rows: readonly Row[]): Pro
       : [];
   const hashes = new Set(stored.map(({ txHash }) => spellName(txHash)));
   const sumHours = transfers.filter(isSum).map(({ time }) => time);
-  const hours = sumHours.length > 0 ? await hoursWithRows(sql, stream.id, sumHours) : new Set();
+  const hours = await hoursWithRows(sql, stream.id, sumHours, "imported");
   return unread.filter(({ transfer }) =>
     isSum(transfer) ? !hours.has(transfer.time) : !(isByTime(transfer) && hashes.has(transfer.txHash)),
   );
 }
 
 /** One stream's part of a page of an old table. */
-export interface ImportBatch extends Pick<Write, "rows" | "awaited" | "tokens"> {
+interface ImportBatch extends Pick<Write, "rows" | "awaited" | "tokens"> {
   streamId: number;
   table: OldTable;
   ids: readonly number[];
@@ -159,14 +163,8 @@ export async function writeImported(database: Database, batch: ImportBatch): Pro
 
     // An hour has its rows or its sum, and rows can come back, as from a backup.
     const hours = unique(timesOf((transfer) => !isSum(transfer)).map(hourOf));
-    const summed =
-      hours.length > 0 && overlaps(sums, spanOf(hours))
-        ? await dropImported(
-            sql,
-            sql`${inTimes(sql, id, spanOf(hours))} and r.ordinal = ${IMPORTED_SUM}
-              and r.ts in (select to_timestamp(unnest(${hours}::float8[])))`,
-          )
-        : [];
+    const hasSums = hours.length > 0 && overlaps(sums, spanOf(hours));
+    const summed = hasSums ? await dropImported(sql, sumsOf(sql, id, hours)) : [];
 
     await copyRows(sql, encodeRows(id, rows, Infinity));
     await Promise.all([
@@ -181,7 +179,8 @@ export async function writeImported(database: Database, batch: ImportBatch): Pro
         timed,
       }),
     ]);
-    await recompute(sql, id, summed);
+    const partlyRead = await hoursWithRows(sql, id, timesOf(isSum), "read");
+    await recompute(sql, id, [...summed, ...(await shareHours(sql, id, [...partlyRead]))]);
     return transfers;
   });
 }

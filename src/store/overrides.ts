@@ -1,8 +1,8 @@
 import { type Override, spellOverride } from "../model/override.js";
 import { type Actor, recordAction } from "./actions.js";
-import type { Database, Sql } from "./database.js";
+import { type Database, jsonb, type Sql } from "./database.js";
 import type { TokenRow } from "./reads/tokens.js";
-import { WITHHELD } from "./rows.js";
+import { isWithheld } from "./rows.js";
 import { lockStream } from "./streams.js";
 import { bumpVersion } from "./totals.js";
 
@@ -39,7 +39,7 @@ export async function saveOverride(
   ownKey: string,
   by: Actor,
 ): Promise<void> {
-  const next = (sql: Sql) => (changes ? sql`(override || ${JSON.stringify(changes)}::text::jsonb)` : sql`'{}'::jsonb`);
+  const next = (sql: Sql) => (changes ? sql`(override || ${jsonb(sql, changes)})` : sql`'{}'::jsonb`);
   await database.begin(async (sql) => {
     const [before] = await sql<{ revision: number; keepsPrices: boolean }[]>`
       select revision, override - 'decimals' = ${next(sql)} - 'decimals' as keeps_prices
@@ -78,8 +78,7 @@ export async function reopenOverridden(database: Database): Promise<void> {
           insert into bridges.awaited_prices as a (stream_id, token_id, hour, unanswered_since, is_correction)
           select ${stream.id}::int, ${id}::int, period, now(), true from (
             select period from bridges.hourly_volumes where ${theirs}
-            union select date_trunc('hour', ts) from bridges.transfer_rows
-            where ${theirs} and status <> 'finalized' and status in ${sql.unsafe(WITHHELD)}
+            union select date_trunc('hour', ts) from bridges.transfer_rows r where ${theirs} and ${isWithheld(sql)}
           ) hours
           on conflict (stream_id, token_id, hour) do update
             set unanswered_since = coalesce(a.unanswered_since, now()), is_correction = true`;

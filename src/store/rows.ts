@@ -9,6 +9,9 @@ import type { Sql } from "./database.js";
 export const COUNTED = "('confirming', 'finalized')";
 export const WITHHELD = "('withheld', 'withheld-confirming')";
 
+/** Whether the row `r` is withheld, in the words that lead to the index of rows that are not finalized. */
+export const isWithheld = (sql: Sql) => sql`r.status <> 'finalized' and r.status in ${sql.unsafe(WITHHELD)}`;
+
 /** Selects, as `r`, a stream's rows from one second to another, both included. */
 export const inTimes = (sql: Sql, streamId: number, { from, to }: Range) =>
   sql`r.stream_id = ${streamId} and r.ts between to_timestamp(${from}) and to_timestamp(${to})`;

@@ -33,7 +33,7 @@ export interface StreamStatus extends StreamKey {
   transfers: number;
   /** Transfers with no USD value. */
   unpriced: number;
-  /** Since when some transfers have waited for the price service to answer. */
+  /** Since when some transfers have waited for the price service to answer. A repricing waits from its last step. */
   awaitingPricesSince: number | null;
   quarantined: number;
   /** The ranges whose transfers are in no total. */
@@ -108,7 +108,8 @@ export async function streamStatuses(sql: Sql): Promise<StreamStatus[]> {
         json_build_object('kind', error_kind, 'message', error, 'block', case when unit = 'block' then error_position end, 'at', ${seconds("error_at")}) end as last_error
     from bridges.streams s
     left join (
-      select stream_id, min(unanswered_since) as since from bridges.awaited_prices where unanswered_since is not null group by 1
+      select stream_id, min(case when is_correction then greatest(unanswered_since, corrected_at) else unanswered_since end) as since
+      from bridges.awaited_prices join bridges.streams on id = stream_id where unanswered_since is not null group by 1
     ) a on a.stream_id = s.id
     left join (select stream_id, count(*) from bridges.quarantine group by 1) q on q.stream_id = s.id
     left join (

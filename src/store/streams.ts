@@ -1,8 +1,8 @@
 import { type Checkpoint, fingerprintOf, redundant } from "../model/checkpoints.js";
-import type { FaultKind } from "../model/fault.js";
+import { Fault, type FaultKind } from "../model/fault.js";
 import type { Imports } from "../model/imports.js";
 import type { Range } from "../model/ranges.js";
-import type { Coverage, Mark, StreamKey, Unit } from "../model/stream.js";
+import { type Coverage, type Mark, spellStream, type StreamKey, type Unit } from "../model/stream.js";
 import type { Sql } from "./database.js";
 
 /** A stream as it was when it was loaded or last written. */
@@ -86,13 +86,27 @@ export async function loadStream(sql: Sql, key: StreamKey): Promise<Stream> {
   return loadStream(sql, key);
 }
 
+/** Loads a stream that is to be read by `unit`. Positions that are in use cannot change their meaning. */
+export async function loadStreamBy(sql: Sql, key: StreamKey, unit: Unit): Promise<Stream> {
+  const stream = await loadStream(sql, key);
+  if (stream.unit === unit) return stream;
+  const { count } = await sql`
+    update bridges.streams set unit = ${unit}, follow_from = case when unit = ${unit} then follow_from end
+    where id = ${stream.id} and (unit = ${unit} or isempty(seen))`;
+  if (count > 0) return loadStream(sql, key);
+  throw new Fault(
+    "misconfigured",
+    `${spellStream(key)} is stored by the ${stream.unit}, and its adapter now reads by the ${unit}. Give the adapter a new name.`,
+  );
+}
+
 /** Whoever changes a stream's rows or totals holds this until the transaction ends. */
 export async function lockStream(sql: Sql, id: number): Promise<Stream> {
   const [row] = await sql<[StreamRow]>`select ${columns(sql)} from bridges.streams where id = ${id} for no key update`;
   return streamOf(row);
 }
 
-export interface Advance {
+interface Advance {
   range: Range;
   finalized: number;
   last: Mark | undefined;
@@ -148,14 +162,6 @@ export async function uncoverAbove(sql: Sql, id: number, position: number): Prom
   return streamOf(row);
 }
 
-/** Says whether it could: positions that are in use cannot change their meaning. */
-export async function setUnit(sql: Sql, id: number, unit: Unit): Promise<boolean> {
-  const { count } = await sql`
-    update bridges.streams set unit = ${unit}, follow_from = case when unit = ${unit} then follow_from end
-    where id = ${id} and (unit = ${unit} or isempty(seen))`;
-  return count > 0;
-}
-
 /** Shows that a worker is at work on the stream, though it has nothing to write yet. */
 export async function reportWork(sql: Sql, id: number): Promise<void> {
   await sql`update bridges.streams set advanced_at = now() where id = ${id}`;
@@ -173,7 +179,7 @@ export async function reportHead(sql: Sql, id: number, head: Mark, isCaughtUp: b
     where id = ${id}`;
 }
 
-export interface Failure {
+interface Failure {
   kind: FaultKind;
   message: string;
   position: number | undefined;

@@ -1,10 +1,12 @@
 import { ensure, unique } from "../model/collections.js";
 import { IMPORTED_SUM, NO_POSITION } from "../model/imports.js";
+import { spanOf } from "../model/ranges.js";
 import { dayOf, HOUR, hourOf, now } from "../model/time.js";
 import { LARGE_USD } from "../model/transfer.js";
 import { E8 } from "../model/value.js";
 import type { Row } from "./copy.js";
 import { recordset, type Sql } from "./database.js";
+import { COUNTED, inTimes } from "./rows.js";
 
 // Every function here needs the stream's lock: two unlocked changes to a total lose rows.
 
@@ -119,7 +121,7 @@ export const sumsOfRows = (sql: Sql, streamId: number, hours: readonly number[])
       sum(amount) as amount, coalesce(sum(usd_e8), 0) * 0.00000001 as usd
     from bridges.transfer_rows
     where stream_id = ${streamId} and ts >= period and ts < period + interval '1 hour'
-      and status in ('confirming', 'finalized')
+      and status in ${sql.unsafe(COUNTED)}
     group by token_id, is_deposit
   ) sums`;
 
@@ -137,12 +139,39 @@ export const storedSums = (
   periods: readonly number[],
 ) => sql`from ${sql(`bridges.${table}`)} where stream_id = ${streamId} and period = any(${timestamps(sql, periods)})`;
 
+/**
+ * Sets the imported sums of these hours to what the rows that were read there leave of them, so that an hour which is
+ * read in part neither loses the rest nor counts anything twice. Two spellings of a chain can give an hour two sums.
+ */
+function shrinkSums(sql: Sql, streamId: number, hours: readonly number[]) {
+  const restOf = (name: string) => {
+    const column = sql(name);
+    return sql`case when s.${column} is not null then
+      least(s.${column}, greatest(0, sum(s.${column}) over in_turn - coalesce(read.${column}, 0))) end`;
+  };
+  return sql`
+    update bridges.transfer_rows r set counts_as = rest.counts_as, usd_e8 = rest.usd_e8
+    from (
+      select transfer_id, ts, ${restOf("counts_as")} as counts_as, ${restOf("usd_e8")} as usd_e8
+      from bridges.shrunken_sums s, lateral (
+        select sum(counts_as) as counts_as, sum(usd_e8) as usd_e8 from bridges.transfer_rows
+        where stream_id = s.stream_id and ts >= s.ts and ts < s.ts + interval '1 hour'
+          and is_deposit = s.is_deposit and ordinal >= 0 and status <> 'reorged'
+      ) read
+      where stream_id = ${streamId} and ts = any(${timestamps(sql, hours)})
+      window in_turn as (partition by ts, is_deposit order by transfer_id)
+    ) rest
+    where exists (select from bridges.shrunken_sums where stream_id = ${streamId})
+      and ${inTimes(sql, streamId, spanOf(hours))} and (r.ts, r.id) = (rest.ts, rest.transfer_id)`;
+}
+
 /** Rebuilds a stream's totals in these hours, and in their days, from its rows. */
 export async function recompute(sql: Sql, streamId: number, times: Iterable<number>): Promise<void> {
   const hours = unique([...times].map(hourOf));
   const days = unique(hours.map(dayOf));
   if (hours.length === 0) return;
   await Promise.all([
+    shrinkSums(sql, streamId, hours),
     sql`delete ${storedSums(sql, "hourly_volumes", streamId, hours)}`,
     sql`insert into bridges.hourly_volumes ${sumsOfRows(sql, streamId, hours)}`,
     sql`delete ${storedSums(sql, "daily_volumes", streamId, days)}`,

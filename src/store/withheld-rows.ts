@@ -1,4 +1,5 @@
 // A withheld row has a status of its own, which no total and no reader selects. All here needs the stream's lock.
+import { NO_POSITION } from "../model/imports.js";
 import type { Range } from "../model/ranges.js";
 import type { Sql } from "./database.js";
 import { announceChanges, announceFirst, announcePriced, announceWithheld, type Touched } from "./delivery/announce.js";
@@ -7,9 +8,12 @@ import { COUNTED, inTimes, WITHHELD } from "./rows.js";
 import type { Stream } from "./streams.js";
 import { recompute } from "./totals.js";
 
-const isHeld = (sql: Sql, streamId: number) => sql`exists (
-  select from bridges.withholdings w where w.stream_id = ${streamId} and w.positions @> r.position and w.times @> r.ts
-)`;
+/** Whether the withholding `w` covers the row `r`. A range that names a block cannot place a row that has none. */
+export const covers = (sql: Sql): Fragment => sql`
+  w.times @> r.ts and w.positions @> r.position and (r.position <> ${NO_POSITION} or w.positions = '(,)')`;
+
+const isHeld = (sql: Sql, streamId: number) =>
+  sql`exists (select from bridges.withholdings w where w.stream_id = ${streamId} and ${covers(sql)})`;
 
 const toHide = (sql: Sql, { id }: Stream, times: Range) =>
   sql`${inTimes(sql, id, times)} and r.status in ${sql.unsafe(COUNTED)} and ${isHeld(sql, id)}`;

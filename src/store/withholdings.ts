@@ -6,9 +6,9 @@ import { type Actor, recordAction, signed } from "./actions.js";
 import type { Sql } from "./database.js";
 import type { StreamHour } from "./legs.js";
 import { andIf, type Fragment } from "./reads/fragments.js";
-import { WITHHELD } from "./rows.js";
+import { isWithheld } from "./rows.js";
 import { lockStream } from "./streams.js";
-import { releaseRows, withholdRows } from "./withheld-rows.js";
+import { covers, releaseRows, withholdRows } from "./withheld-rows.js";
 
 /** A withholding, with what it holds back now. Where two overlap, a transfer is in both. */
 export interface Withheld extends Withholding {
@@ -31,8 +31,8 @@ export const listWithholdings = (sql: Sql, ids?: readonly number[]): Promise<Wit
       coalesce(sum(counts_as) filter (where usd_e8 is null), 0)::float8 as unpriced,
       trim_scale(coalesce(sum(usd_e8), 0) * 0.00000001) as usd
     from bridges.transfer_rows r
-    where r.stream_id = w.stream_id and status <> 'finalized' and status in ${sql.unsafe(WITHHELD)}
-      and r.ts >= coalesce(lower(w.times), '-infinity') and w.times @> r.ts and w.positions @> r.position
+    where r.stream_id = w.stream_id and ${isWithheld(sql)}
+      and r.ts >= coalesce(lower(w.times), '-infinity') and ${covers(sql)}
   ) held
   where true ${andIf(sql, ids, (some) => sql`w.id = any(${some}::int[])`)}
   order by w.id`;

@@ -100,3 +100,16 @@ test("a follower that reads new blocks but cannot settle older ones stays failin
     await read(100, 150, 150);
     expect(await heard()).toContain("**Recovered**");
   }));
+
+test("an old head stays one incident while its stream is rewound or fails, and ends with a new block", () =>
+  withDiscord(async ({ sql, heard }) => {
+    await setFollowing(sql, [STREAM], true);
+    await sql`update bridges.streams set follow_from = 1, covered = '{[1,99]}', head = 99, head_time = now() - interval '3 hours'`;
+    expect(await heard()).toContain("**Old head**");
+    await sql`update bridges.streams set covered = '{[1,9]}'`;
+    expect(await heard()).toBe("");
+    await fail(sql, [STREAM]);
+    expect(await heard()).toBe("");
+    await sql`update bridges.streams set head_time = now()`;
+    expect(await heard()).toBe("**Recovered** (old head): `ethereum`");
+  }));

@@ -1,16 +1,22 @@
 import { describe, expect, jest, test } from "@jest/globals";
 import relay from "../../adapters/relay.js";
 import { Ingest } from "../../src/ingest/ingest.js";
+import { priceAwaited } from "../../src/ingest/pricing.js";
 import { verifyStream } from "../../src/ingest/verify.js";
+import { release, withhold } from "../../src/ingest/withholding.js";
 import { groupBy } from "../../src/model/collections.js";
 import { contains } from "../../src/model/ranges.js";
-import { DAY, dayOf, END_OF_TIME, HOUR, hourOf, MINUTE } from "../../src/model/time.js";
+import { DAY, dayOf, HOUR, hourOf, MINUTE } from "../../src/model/time.js";
+import { extentOf } from "../../src/model/withholding.js";
+import { Coins } from "../../src/prices/coins.js";
+import { overrideToken } from "../../src/prices/overrides.js";
 import { streamStatuses } from "../../src/store/status.js";
 import { loadStream } from "../../src/store/streams.js";
-import { addWithholding, listWithholdings, removeWithholding } from "../../src/store/withholdings.js";
 import { ingestOf, NOW, relayApi, relayRequest, serveApi, settingsFor } from "../apis/doubles.js";
 import { ingestRig, STREAM } from "../support/ingest.js";
 import { expectTotalsToHold, oldDatabase, runImport } from "./support.js";
+
+const BY = { by: "the test" };
 
 /** The ways in which bridges-server may have stored a transfer. */
 const STORED = {
@@ -149,6 +155,79 @@ test.each(["before", "after"])(
   },
 );
 
+describe("an hour that is read in part", () => {
+  const SUM = 1e9;
+
+  /** The sums have the true counts, and more dollars than the transfers are worth. */
+  async function withSums() {
+    const it = await withHistory(undefined);
+    const [, [hour, transfers]] = groupBy(it.truth(), ({ time }) => hourOf(time));
+    const deposits = transfers.filter(({ isDeposit }) => isDeposit).length;
+    await it.old.addHours("celer", "ethereum", [[hour, SUM, deposits, SUM, transfers.length - deposits]]);
+    const after = (minutes) => it.chain.blockAt(hour + minutes * MINUTE - 1) + 1;
+    async function expectKept() {
+      const [totals] = await it.sql`
+        select sum(deposit_usd)::float8 as deposited, sum(withdraw_usd)::float8 as withdrawn,
+          sum(deposit_txs + withdraw_txs)::int as count from bridges.volumes`;
+      expect(totals).toEqual({ deposited: SUM, withdrawn: SUM, count: transfers.length });
+      await expectTotalsToHold(it.sql);
+    }
+    const readMinutes = (from, to, isRepair = false) =>
+      it.read({ range: { from: after(from), to: after(to) - 1 }, isRepair });
+    return { ...it, transfers, readMinutes, expectKept };
+  }
+
+  test.each(["before", "after"])("keeps the total of sums imported %s that, until all is read", async (when) => {
+    const { sql, run, transfers, readMinutes, expectKept, expectExact } = await withSums();
+    if (when === "before") await run();
+    await readMinutes(20, 40);
+    if (when === "after") await run();
+    await expectKept();
+    await readMinutes(0, 20);
+    await readMinutes(10, 30, true);
+    await expectKept();
+    await readMinutes(40, 60);
+    await expectExact(transfers);
+    expect(await sql`table bridges.shrunken_sums`).toHaveLength(0);
+  });
+
+  test("keeps it through a withholding and an override", async () => {
+    const { sql, services, coins, run, readMinutes, expectKept } = await withSums();
+    await run();
+    await withhold(sql, [STREAM], extentOf({ time: 0 }, undefined), BY);
+    await readMinutes(0, 30);
+    expect(await sql`table bridges.volumes`).toHaveLength(0);
+    await release(sql, [1], BY);
+    await expectKept();
+    const [name] = await sql`select chain, token from bridges.transfers where usd_value > 0 and not is_imported`;
+    await overrideToken(sql, new Coins(coins.url), name, { isBlocked: true }, BY);
+    await priceAwaited(services, await loadStream(sql, STREAM));
+    expect(await sql`select from bridges.transfers where token = ${name.token} and usd_value > 0`).toHaveLength(0);
+    await expectKept();
+  });
+
+  test("counts only what was read once that is more than its sum", async () => {
+    const { sql, old, run, readMinutes } = await withSums();
+    await old.sql`update bridges.hourly_aggregated set total_deposited_usd = 0.01, total_deposit_txs = 1`;
+    await run();
+    await readMinutes(0, 50);
+    const rest =
+      await sql`select counts_as, usd_value::float8 from bridges.transfers where is_hourly_sum and is_deposit`;
+    expect(rest.map(Object.values)).toEqual([[0, 0]]);
+    await expectTotalsToHold(sql);
+  });
+});
+
+test("a range that ends at a block withholds no row that has none, so its release leaves none behind", async () => {
+  const { sql, run, read, whole, expectOnce } = await withHistory(STORED["with no blocks"]);
+  const last = { from: whole.to - 50, to: whole.to };
+  await withhold(sql, [STREAM], extentOf({ time: 0 }, { block: whole.from - 1 }), BY);
+  await run();
+  await read({ range: last });
+  await release(sql, [1], BY);
+  await expectOnce(last);
+});
+
 test("a followed stream announces what it reads and nothing that was imported, and a reorg spares that", async () => {
   const { sql, services, old, chain, run, read, whole, truth } = await withHistory(
     STORED["with blocks and guessed times"],
@@ -170,21 +249,18 @@ test("a followed stream announces what it reads and nothing that was imported, a
 
 test("imported rows are withheld and released like any other, without an event, and replaced while withheld", async () => {
   const { sql, run, read, middle, expectOnce } = await withHistory(STORED["with blocks and guessed times"]);
-  const { id } = await loadStream(sql, STREAM);
-  const by = { by: "test" };
-  const release = async () => sql.begin(async (sql) => removeWithholding(sql, (await listWithholdings(sql))[0], by));
-  const withhold = () =>
-    sql.begin((sql) => addWithholding(sql, id, { from: 0, to: END_OF_TIME, fromBlock: null, toBlock: null }, by));
+  const withholdAll = () => withhold(sql, [STREAM], extentOf({ time: 0 }, undefined), BY);
+  await loadStream(sql, STREAM);
   await sql`update bridges.streams set news_from = 0`;
-  await withhold();
+  await withholdAll();
   await run();
   expect(await sql`table bridges.volumes`).toHaveLength(0);
-  await release();
+  await release(sql, [1], BY);
   await expectOnce({ from: 0, to: 0 });
-  await withhold();
+  await withholdAll();
   await read({ range: middle });
   expect([...(await sql`table bridges.outbox`), ...(await sql`table bridges.told`)]).toEqual([]);
-  await release();
+  await release(sql, [2], BY);
   await expectOnce(middle);
 });
 

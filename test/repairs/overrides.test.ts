@@ -1,7 +1,9 @@
-import { expect, test } from "@jest/globals";
+import { expect, jest, test } from "@jest/globals";
+import { troublesOf } from "../../src/delivery/troubles.js";
 import { priceAwaited, priceTransfers } from "../../src/ingest/pricing.js";
+import { retryUnpriced } from "../../src/ingest/rollups.js";
 import { release, withhold } from "../../src/ingest/withholding.js";
-import { hourOf } from "../../src/model/time.js";
+import { END_OF_TIME, hourOf } from "../../src/model/time.js";
 import { extentOf } from "../../src/model/withholding.js";
 import { Coins } from "../../src/prices/coins.js";
 import { overrideToken, resetToken } from "../../src/prices/overrides.js";
@@ -10,6 +12,7 @@ import { setFollowFrom } from "../../src/store/control.js";
 import { eventsBetween, sequence } from "../../src/store/delivery/outbox.js";
 import { listOverrides, reopenOverridden, saveOverride } from "../../src/store/overrides.js";
 import { totalsHold } from "../../src/store/rollups.js";
+import { streamStatuses } from "../../src/store/status.js";
 import { loadStream } from "../../src/store/streams.js";
 import { findTokens } from "../../src/store/tokens.js";
 import { append } from "../../src/store/write.js";
@@ -117,6 +120,44 @@ test("an override whose command died right after storing it is still carried thr
   expect(await listOverrides(sql)).toMatchObject([{ isRepricing: true }]);
   await reprice();
   expect(dollarsEach(await rows())).toEqual([100]);
+});
+
+test("a long repricing is no trouble while it gets further, and lets a new transfer go first", async () => {
+  const { sql, services, override } = await rig();
+  await override({ decimals: 5 });
+  const [{ tokenId, newest }] = await sql`select token_id, max(hour) as newest from bridges.awaited_prices group by 1`;
+  await sql`
+    insert into bridges.awaited_prices (stream_id, token_id, hour, is_correction)
+    select 1, ${tokenId}, ${newest}::timestamptz - make_interval(hours => n), true from generate_series(10, 400) n`;
+  await sql`update bridges.awaited_prices set unanswered_since = now() - interval '1 hour'`;
+  const troubles = async () => troublesOf(await streamStatuses(sql), 600).map(({ kind }) => kind);
+
+  const seen = [];
+  const fill = services.pricer.fill.bind(services.pricer);
+  jest.spyOn(services.pricer, "fill").mockImplementation(async (...given) => {
+    const live = await sql`select from bridges.awaited_prices where not is_correction and unanswered_since is not null`;
+    if (seen.push([await troubles(), live.length]) === 1)
+      await sql`insert into bridges.awaited_prices values (1, ${tokenId}, ${newest}::timestamptz + interval '1 hour', now())`;
+    return fill(...given);
+  });
+  await priceAwaited(services, await loadStream(sql, STREAM));
+  expect(seen).toEqual([
+    [["prices"], 0],
+    [[], 1],
+    [[], 0],
+    [[], 0],
+  ]);
+});
+
+test("a price that the service has gained reaches withheld transfers too", async () => {
+  const { sql, services, read, expectExact } = await rig();
+  await read();
+  const [{ id }] = await withhold(sql, [STREAM], extentOf({ block: 0 }, undefined), BY);
+  await sql`update bridges.prices set price = null`;
+  await sql`update bridges.transfer_rows set usd_e8 = null`;
+  await retryUnpriced(services, { from: 0, to: END_OF_TIME }, {});
+  await release(sql, [id], BY);
+  await expectExact();
 });
 
 test("an unknown token, an unknown key and an empty override are refused", async () => {

@@ -25,7 +25,7 @@ import {
   recordIds,
   writeImported,
 } from "../../store/imports.js";
-import { loadStream, setUnit } from "../../store/streams.js";
+import { loadStream, loadStreamBy } from "../../store/streams.js";
 import { priceAwaited, priceTransfers, withFreshTokens } from "../pricing.js";
 import type { Services } from "../services.js";
 import { timeRange } from "../timing.js";
@@ -140,7 +140,7 @@ export class Importer {
   /** Our own rows are asked first: the old database has no index that finds one bridge's hour quickly. */
   async #hourMapper(destination: Destination, hours: OldHour[]) {
     const times = hours.map(({ time }) => time).filter(Number.isFinite);
-    const withRows = await hoursWithRows(this.services.bulkSql, await this.#streamId(destination), times);
+    const withRows = await hoursWithRows(this.services.bulkSql, await this.#streamId(destination), times, "imported");
     const bare = hours.filter(({ time }) => !withRows.has(time)).map(({ id }) => id);
     const withTransactions = bare.length > 0 ? await this.old.hoursWithTransactions(bare) : new Set();
     return (hour: OldHour, remark: Remark) =>
@@ -218,10 +218,8 @@ export class Importer {
   #streamId(destination: Destination): Promise<number> {
     return ensure(this.#streamIds, destination, async () => {
       const { sql } = this.services;
-      const { id, unit } = await loadStream(sql, destination);
-      if (unit !== destination.unit && !(await setUnit(sql, id, destination.unit)))
-        throw new Error(`${spellStream(destination)} is stored by the ${unit}, and its adapter no longer reads so`);
-      return (await expectImports(sql, id, {})).id;
+      const { id } = await loadStreamBy(sql, destination, destination.unit);
+      return (await expectImports(sql, id)).id;
     });
   }
 
@@ -237,11 +235,8 @@ export class Importer {
       try {
         for (const range of seen.flatMap((part) => gaps(part, union(known)))) {
           const source = sources.feeding(registry.bridge(destination.bridge), destination.chain);
-          await addTimed(
-            sql,
-            id,
-            await timeRange({ source, errand: { bridge: destination.bridge } }, { range }, known),
-          );
+          const witness = { source, errand: { bridge: destination.bridge } };
+          await addTimed(sql, id, await timeRange(witness, { range }, known, (await source.tip()).finalized));
         }
         return undefined;
       } catch (error) {
