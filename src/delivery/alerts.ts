@@ -5,12 +5,12 @@ import { guardUrl } from "../runtime/secrets.js";
 import type { Settings } from "../runtime/settings.js";
 import type { Sql } from "../store/database.js";
 import {
-  claimNotices,
+  type Alert,
+  claimAlerts,
   closeIncidents,
   type IncidentKind,
-  type Notice,
   openIncidents,
-  releaseNotices,
+  returnAlerts,
   unresolvedIncidents,
 } from "../store/incidents.js";
 import { streamStatuses } from "../store/status.js";
@@ -37,14 +37,14 @@ const TITLES: Record<IncidentKind, string> = {
 /** In a code span, outside text is neither Markdown nor a link. */
 const quoted = (text: string) => `\`${oneLine(text, 400).replaceAll("`", "'")}\``;
 
-const lineOf = ({ kind, subject, message, told }: Notice) =>
+const lineOf = ({ kind, subject, message, told }: Alert) =>
   told === "opened"
     ? `**${TITLES[kind]}**: ${quoted(subject)} ${quoted(message)}`
     : `**Recovered** (${TITLES[kind].toLowerCase()}): ${quoted(subject)}`;
 
 /** One message, however many streams a dead chain takes with it. */
-export function messageOf(notices: readonly Notice[]): string {
-  const lines = notices.map(lineOf);
+export function messageOf(alerts: readonly Alert[]): string {
+  const lines = alerts.map(lineOf);
   const withRest = (count: number) =>
     [
       ...lines.slice(0, count),
@@ -89,15 +89,15 @@ export async function raiseAlerts(
   );
   await openIncidents(sql, troubles);
 
-  const notices = await claimNotices(sql);
-  if (notices.length === 0) return;
+  const alerts = await claimAlerts(sql);
+  if (alerts.length === 0) return;
   try {
-    if (DISCORD_WEBHOOK) await post(DISCORD_WEBHOOK, messageOf(notices));
+    if (DISCORD_WEBHOOK) await post(DISCORD_WEBHOOK, messageOf(alerts));
   } catch (error) {
-    await releaseNotices(sql, notices);
+    await returnAlerts(sql, alerts);
     throw error;
   }
-  for (const { kind, subject, message, told } of notices) {
+  for (const { kind, subject, message, told } of alerts) {
     if (told === "opened") log.warn({ kind, subject, detail: message }, "incident opened");
     else log.info({ kind, subject }, "incident closed");
   }

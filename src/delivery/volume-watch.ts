@@ -1,4 +1,4 @@
-import { groupBy } from "../model/collections.js";
+import { groupBy, slices } from "../model/collections.js";
 import { spellStream } from "../model/stream.js";
 import { HOURS_JUDGED, isOneWhale, type Swing, swingOf } from "../model/swing.js";
 import { counted, dollars, oneLine } from "../model/text.js";
@@ -70,8 +70,7 @@ export class VolumeWatch {
 
 async function* swingsOf(sql: Sql, streams: readonly StreamStatus[], hour: number) {
   const from = hour - (HOURS_JUDGED - 1) * HOUR;
-  for (let i = 0; i < streams.length; i += STREAMS_AT_ONCE) {
-    const some = streams.slice(i, i + STREAMS_AT_ONCE);
+  for (const some of slices(streams, STREAMS_AT_ONCE)) {
     const ids = some.map(({ id }) => id);
     const sums = groupBy(await hourlySums(sql, ids, { from, to: hour + HOUR }), ({ streamId }) => streamId);
     for (const status of some) {

@@ -1,8 +1,7 @@
 import { unitOf } from "../kit/bridge.js";
 import { corrections, type StoredTransfer, superseded } from "../model/compare.js";
 import { type Difference, type DryOrder, type DryRun, type Example, kindOf, type Sums } from "../model/dry-run.js";
-import { Fault, InputError } from "../model/fault.js";
-import { sizeOf } from "../model/ranges.js";
+import { InputError } from "../model/fault.js";
 import { type Reading, spellPosition } from "../model/stream.js";
 import { counted } from "../model/text.js";
 import type { Transfer } from "../model/transfer.js";
@@ -17,9 +16,10 @@ import { Sources } from "../sources/sources.js";
 import type { Database } from "../store/database.js";
 import type { Comparison } from "../store/revise.js";
 import { findStream } from "../store/streams.js";
+import { Allowance } from "./allowance.js";
 import { fromFirstBlock, rangeBetween } from "./bounds.js";
 import { functionsOf, holdAgainst } from "./comparison.js";
-import { FIRST_PACE, nextPace } from "./pace.js";
+import { readInSteps } from "./steps.js";
 
 /** Of each kind: added, removed and changed. */
 const EXAMPLES = 5;
@@ -69,7 +69,7 @@ const exampleOf = (transfer: Valued): Example => ({
 });
 
 /** Adds up a range's steps, and keeps only a few examples, so that any range fits in memory. */
-class Findings {
+class Changes {
   readonly counts = { added: 0, removed: 0, changed: 0, unchanged: 0, unseen: 0 };
   readonly examples: Difference[] = [];
   readonly before = new Total();
@@ -117,9 +117,9 @@ export class DryRuns {
     private readonly sql: Database,
     maxCalls = Infinity,
   ) {
-    let spent = 0;
-    const overrun = () => new Fault("budget-spent", `its budget of ${counted(maxCalls, "call")} is spent`);
-    this.#tab = { charge: (calls) => ((spent += calls) > maxCalls ? Promise.reject(overrun()) : Promise.resolve()) };
+    const allowance = new Allowance(maxCalls, `its budget of ${counted(maxCalls, "call")} is spent`);
+    // Its sources are its own, so no call serves another stream.
+    this.#tab = { charge: (calls) => allowance.charge(calls) };
     this.#sources = new Sources(settings, undefined, sql);
     this.#coins = new Coins(settings.COINS_API);
   }
@@ -133,7 +133,7 @@ export class DryRuns {
     const { chain } = key;
     const bridge = this.registry.bridge(key.bridge);
     const unit = unitOf(bridge, chain);
-    const found = new Findings();
+    const found = new Changes();
     let read: DryRun["range"] = null;
     const report = (error: string | null = null): DryRun => ({
       ...{ bridge: bridge.name, chain, unit, range: read, ...found.counts },
@@ -147,12 +147,8 @@ export class DryRuns {
       const reader = await source.open(bridge, chain);
       const witness = { source, reader, errand: { bridge: bridge.name }, functions: functionsOf(bridge, chain) };
       const appraiser = new Appraiser(this.sql, this.#sources, this.#coins, chain);
-      let pace = FIRST_PACE;
-      for (next = asked.from; next <= asked.to;) {
-        const startedAt = performance.now();
-        const reading = await reader.read({ from: next, to: Math.min(asked.to, next + pace - 1) }, witness.errand);
-        pace = nextPace(pace, reading, performance.now() - startedAt);
-        if (sizeOf(reading.range) < 1) continue;
+      next = asked.from;
+      for await (const reading of readInSteps(reader, asked, witness.errand)) {
         const comparison = await holdAgainst(this.sql, stream, reading, witness);
         found.add(reading, comparison, await appraiser.valuesOf(comparison.added));
         read = { from: asked.from, to: reading.range.to };

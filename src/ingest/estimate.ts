@@ -1,11 +1,11 @@
 import { apiOn, asReadBy } from "../kit/bridge.js";
-import { Fault } from "../model/fault.js";
 import type { BackfillRequest } from "../model/orders.js";
-import { type Range, sizeOf, totalSize } from "../model/ranges.js";
+import { type Range, restAfter, sizeOf, totalSize } from "../model/ranges.js";
 import type { Unit } from "../model/stream.js";
 import { HOUR } from "../model/time.js";
 import { requestsAMinute } from "../sources/api/client.js";
-import { onTab, type Tab } from "../sources/meter.js";
+import { onTab } from "../sources/meter.js";
+import { Allowance } from "./allowance.js";
 import { paceAfter } from "./pace.js";
 import { rangeOf } from "./plans.js";
 import { Readership } from "./readership.js";
@@ -42,36 +42,11 @@ const TELLING_CALLS = 8;
 const REQUESTS_AT_ONCE = 12;
 const TRANSFERS_A_SECOND = 50_000;
 
-class SampleTab implements Tab {
-  calls = 0;
-  waitedMs = 0;
-
-  constructor(private readonly most: number) {}
-
-  charge(calls: number, isShared: boolean): Promise<void> {
-    const message = `${this.most} calls were too few for a sample. Allow more with --max-calls.`;
-    if (!isShared && this.calls + calls > this.most) return Promise.reject(new Fault("budget-spent", message));
-    this.calls += calls;
-    return Promise.resolve();
-  }
-
-  waited(ms: number): void {
-    this.waitedMs += ms;
-  }
-}
-
-/** The part of `ranges` that begins this share of the way through them. */
-function placeIn(ranges: readonly Range[], share: number): Range | undefined {
-  let before = Math.floor(share * totalSize(ranges));
-  const range = ranges.find((one) => (before -= sizeOf(one)) < 0);
-  return range && { from: range.to + 1 + before, to: range.to };
-}
-
 /**
  * Every step costs a few calls, whatever its size. So a sample grows until its calls grow with it, or until
  * it is as large as a backfill's steps would be.
  */
-async function sampleChain(streams: Readership, todo: Range[], firstPace: number, tab: SampleTab): Promise<Sample[]> {
+async function sampleChain(streams: Readership, todo: Range[], firstPace: number, tab: Allowance): Promise<Sample[]> {
   const samples: Sample[] = [];
   let pace = firstPace;
   async function take({ from, to }: Range) {
@@ -88,7 +63,7 @@ async function sampleChain(streams: Readership, todo: Range[], firstPace: number
   }
 
   for (let i = 0; i < PLACES; i++) {
-    const place = placeIn(todo, i / PLACES);
+    const place = restAfter(todo, Math.floor((i / PLACES) * totalSize(todo)));
     if (!place) break;
     // The first read also learns the endpoint's limits, which a backfill does only once.
     if (i === 0) await take(place);
@@ -111,7 +86,7 @@ async function sampleChain(streams: Readership, todo: Range[], firstPace: number
 }
 
 /** An API's pages are kept, so each longer stretch before `end` pays only for what it adds. */
-async function sampleApi(streams: Readership, { from: first, to: end }: Range, tab: SampleTab): Promise<Sample> {
+async function sampleApi(streams: Readership, { from: first, to: end }: Range, tab: Allowance): Promise<Sample> {
   for (let size = HOUR; ; size *= 2) {
     const stretch = { from: Math.max(first, end - size + 1), to: end };
     for (let { from } = stretch; from <= end;) from = (await streams.fetch({ from, to: end })).reached.to + 1;
@@ -128,7 +103,7 @@ export function estimate(services: Services, request: BackfillRequest, mostCalls
   const { registry, settings, sources } = services;
   const bridge = registry.bridge(request.bridges[0] ?? "");
   const [api, chain] = [apiOn(bridge, request.chain), asReadBy(bridge, registry.chain(request.chain))];
-  const tab = new SampleTab(mostCalls);
+  const tab = new Allowance(mostCalls, `${mostCalls} calls were too few for a sample. Allow more with --max-calls.`);
 
   async function costOf(streams: Readership, todo: Range[]) {
     const [first, last, left, callsToStart] = [todo[0], todo.at(-1), totalSize(todo), tab.calls];

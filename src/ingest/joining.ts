@@ -1,5 +1,5 @@
 // Joins the legs of transfers after they are stored, so that writing them costs no more than a note of their hours.
-import { groupBy } from "../model/collections.js";
+import { groupBy, slices } from "../model/collections.js";
 import { hourOf } from "../model/time.js";
 import type { Database, Sql } from "../store/database.js";
 import {
@@ -48,7 +48,7 @@ export function joinBatch(database: Database, isLive: boolean): Promise<boolean>
 export async function joinNow(sql: Sql, hours: readonly StreamHour[]): Promise<void> {
   if (hours.length === 0) return;
   await waitForJoining(sql);
-  for (let i = 0; i < hours.length; i += HOURS_AT_ONCE) await join(sql, hours.slice(i, i + HOURS_AT_ONCE));
+  for (const some of slices(hours, HOURS_AT_ONCE)) await join(sql, some);
 }
 
 /** One round: what is live at once, and history when that holds up no backfill. */

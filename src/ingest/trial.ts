@@ -15,7 +15,7 @@ import { blockOfTransaction } from "../sources/evm/locate.js";
 import { positionAt } from "../sources/search.js";
 import type { Reader, Source, TokenDetails } from "../sources/source.js";
 import { Sources } from "../sources/sources.js";
-import { FIRST_PACE, nextPace } from "./pace.js";
+import { readInSteps } from "./steps.js";
 
 /** The newest blocks, a window of time, or one transaction. */
 export type Sample = { blocks: number } | Window | { tx: string };
@@ -124,18 +124,15 @@ async function read(reader: Reader, whole: Range, wanted: (place: Place) => bool
     for (const event of quarantined.filter(wanted)) trial.quarantined.push({ ...event, error: explain(event.error) });
     for (const { origin } of [...transfers, ...quarantined, ...passed].filter(wanted)) trial.fired.add(origin);
   };
-  for (let [from, pace] = [whole.from, FIRST_PACE]; from <= whole.to;) {
-    if (trial.transfers.length + trial.quarantined.length >= MOST_EVENTS) {
+  for await (const reading of readInSteps(reader, whole, {})) {
+    const { to } = reading.range;
+    keep(reading);
+    trial.range = { from: whole.from, to };
+    if (to < whole.to && trial.transfers.length + trial.quarantined.length >= MOST_EVENTS) {
       trial.caveats.push(
-        `it stopped before ${spellPosition(from, trial.unit)}, as ${MOST_EVENTS} events are the most that it holds`,
+        `it stopped before ${spellPosition(to + 1, trial.unit)}, as ${MOST_EVENTS} events are the most that it holds`,
       );
       return;
     }
-    const startedAt = performance.now();
-    const reading = await reader.read({ from, to: Math.min(whole.to, from + pace - 1) }, {});
-    keep(reading);
-    trial.range = { from: whole.from, to: reading.range.to };
-    pace = nextPace(pace, reading, performance.now() - startedAt);
-    from = reading.range.to + 1;
   }
 }

@@ -1,6 +1,5 @@
 import { randomInt } from "node:crypto";
-import { unique } from "../model/collections.js";
-import { gaps, type Range, type Ranges, sizeOf, totalSize, union, within } from "../model/ranges.js";
+import { gaps, type Range, type Ranges, restAfter, sizeOf, spanOf, totalSize, union, within } from "../model/ranges.js";
 import type { StreamKey, Unit } from "../model/stream.js";
 import { END_OF_TIME, hoursOfDay } from "../model/time.js";
 import { explain } from "../runtime/secrets.js";
@@ -8,8 +7,9 @@ import { daysIn, totalsHold } from "../store/rollups.js";
 import { loadStream } from "../store/streams.js";
 import { Ingest } from "./ingest.js";
 import type { Services } from "./services.js";
+import { readInSteps } from "./steps.js";
 
-export interface Mismatch {
+interface Mismatch {
   range: Range;
   /** On the chain and not in the store. */
   missing: number;
@@ -32,34 +32,25 @@ export interface Verdict extends StreamKey {
 const SAMPLE_BLOCKS = 500;
 
 /** One sample from each of `count` equal parts of `ranges`, so that they spread over the whole. */
-export function samplesOf(ranges: Ranges, count: number): Range[] {
+function samplesOf(ranges: Ranges, count: number): Range[] {
   const total = totalSize(ranges);
   if (total <= count * SAMPLE_BLOCKS) return [...ranges];
   const part = Math.floor(total / count);
   return union(
     Array.from({ length: count }, (_, i) => {
-      let offset = i * part + randomInt(part - SAMPLE_BLOCKS + 1);
-      const range = ranges.find((each) => (offset -= sizeOf(each)) < 0) as Range;
-      const from = range.to + 1 + offset;
-      return { from, to: Math.min(range.to, from + SAMPLE_BLOCKS - 1) };
+      const { from, to } = restAfter(ranges, i * part + randomInt(part - SAMPLE_BLOCKS + 1)) as Range;
+      return { from, to: Math.min(to, from + SAMPLE_BLOCKS - 1) };
     }),
   );
 }
 
 async function reread(ingest: Ingest, sample: Range): Promise<Mismatch[]> {
   const mismatches = [];
-  for (let { from } = sample; from <= sample.to;) {
-    const reading = await ingest.reader.read(
-      { from, to: Math.min(sample.to, from + SAMPLE_BLOCKS - 1) },
-      ingest.errand,
-    );
-
+  for await (const reading of readInSteps(ingest.reader, sample, ingest.errand)) {
     const { added, reorged, dropped, unseen } = await ingest.compare(reading);
     const extra = [...reorged, ...dropped, ...unseen];
-    const blocks = unique([...added, ...extra].map(({ position }) => position));
-    const range = { from: Math.min(...blocks), to: Math.max(...blocks) };
-    if (blocks.length > 0) mismatches.push({ range, missing: added.length, extra: extra.length });
-    from = reading.range.to + 1;
+    const blocks = [...added, ...extra].map(({ position }) => position);
+    if (blocks.length > 0) mismatches.push({ range: spanOf(blocks), missing: added.length, extra: extra.length });
   }
   return mismatches;
 }

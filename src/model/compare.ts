@@ -124,7 +124,7 @@ export function compare(stored: readonly StoredTransfer[], evidence: Evidence): 
   return { added, reorged, dropped: [...unmatched.values()].flat(), unseen };
 }
 
-export interface Corrections {
+interface Corrections {
   added: Transfer[];
   removed: StoredTransfer[];
   changed: { before: StoredTransfer; after: Transfer }[];

@@ -7,10 +7,10 @@ export const EVENT_TYPES = [
   "transfer.released",
   "stream.stalled",
 ] as const;
-export type EventType = (typeof EVENT_TYPES)[number];
+type EventType = (typeof EVENT_TYPES)[number];
 
 /** The part of an event's data that filters look at. An event about a stream has only the first two. */
-export interface Subject {
+interface Subject {
   bridge: string;
   chain: string;
   token?: string | null;

@@ -42,7 +42,7 @@ export interface ChunkDone extends Tally {
   error?: string;
 }
 
-export interface StreamPlan {
+interface StreamPlan {
   bridge: string;
   uncovered: number;
   unsettled: number;
@@ -89,7 +89,7 @@ export interface BackfillOrder extends BackfillRequest {
 /** `terminated`: its workflow is gone, and did not say why. */
 export type Outcome = "done" | "over-budget" | "cancelled" | "failed" | "terminated";
 
-export type Phase = "starting" | "following" | "catching-up" | "reading" | "pricing" | "settling" | "done";
+type Phase = "starting" | "following" | "catching-up" | "reading" | "pricing" | "settling" | "done";
 
 /** A workflow's answer to the `status` query. */
 export interface RunStatus {

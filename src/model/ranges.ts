@@ -44,6 +44,13 @@ export function union(ranges: readonly Range[]): Range[] {
 export const within = (bounds: Range, ranges: Ranges): Range[] =>
   union(ranges.map(({ from, to }) => ({ from: Math.max(from, bounds.from), to: Math.min(to, bounds.to) })));
 
+/** What is left of the range in which a walk through `ranges` stands after `count` positions. */
+export function restAfter(ranges: Ranges, count: number): Range | undefined {
+  let left = count;
+  const range = ranges.find((each) => (left -= sizeOf(each)) < 0);
+  return range && { from: range.to + 1 + left, to: range.to };
+}
+
 /** The parts of `bounds` that `ranges` leave out. */
 export function gaps(bounds: Range, ranges: Ranges): Range[] {
   const inside = within(bounds, ranges);

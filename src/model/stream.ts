@@ -1,6 +1,6 @@
 import { InputError } from "./fault.js";
 import { NO_POSITION } from "./imports.js";
-import { gaps, type Range, type Ranges, spellRange, union, within } from "./ranges.js";
+import { contains, gaps, type Range, type Ranges, spellRange, union, within } from "./ranges.js";
 import { isoOf } from "./time.js";
 import type { Place, Quarantined, Transfer } from "./transfer.js";
 
@@ -87,4 +87,4 @@ export const rewound = ({ covered, seen }: Coverage, last: number): Range[] =>
 
 /** The last position of the unbroken coverage that begins at `from`. */
 export const cursorOf = (covered: Ranges, from: number): number =>
-  covered.find((range) => range.from <= from && from <= range.to)?.to ?? from - 1;
+  covered.find((range) => contains(range, from))?.to ?? from - 1;

@@ -9,7 +9,7 @@ import { explain, guardUrl } from "../runtime/secrets.js";
 import type { TokenDetails } from "../sources/source.js";
 
 /** The service's nearest record to the time asked. */
-export interface Quote {
+interface Quote {
   price: number;
   time: number;
   confidence: number | undefined;

@@ -11,7 +11,7 @@ import type { Coins } from "./coins.js";
 import { priceKeyOf, quoteHour } from "./valuation.js";
 
 /** A chain's key, and an address or a symbol as a person typed it. */
-export interface TokenName {
+interface TokenName {
   chain: string;
   token: string;
 }

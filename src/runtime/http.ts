@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { Agent, request } from "undici";
 
-export const MAX_REPLY_BYTES = 64 << 20;
+const MAX_REPLY_BYTES = 64 << 20;
 
 const dispatcher = new Agent({ maxResponseSize: MAX_REPLY_BYTES, connect: { timeout: 5000 } });
 

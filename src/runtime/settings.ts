@@ -13,6 +13,7 @@ const count = z.coerce.number({ error: "must be a number" }).int("must be whole"
 const positive = z.coerce.number({ error: "must be a number" }).positive("must be above zero");
 const urlOrNone = z.union([z.string().toLowerCase().pipe(z.literal("none")), httpUrl], "must be a URL, or none");
 
+const secret = (least: number) => z.string().min(least, `must have at least ${least} characters`);
 const whole = (least: number, most: number) => {
   const error = `must be a whole number from ${least} to ${most}`;
   return z.coerce.number({ error }).int({ error, abort: true }).min(least, error).max(most, error);
@@ -35,7 +36,7 @@ const schema = z.object({
   BITCOIN_CONFIRMATIONS: whole(1, 100).default(6),
   BITCOIN_POLL_SECONDS: seconds.default(5),
   BITCOIN_KEEP_DAYS: whole(1, 36_500).default(7),
-  BITCOIN_RELAYER_TOKEN: z.string().min(16, "must have at least 16 characters").optional(),
+  BITCOIN_RELAYER_TOKEN: secret(16).optional(),
   NOTICE_LIMIT: whole(0, 100_000).default(1000),
   NOTICE_RATE: whole(0, 1_000_000).default(30),
   NOTICE_TTL_SECONDS: whole(1, 30 * 86_400).optional(),
@@ -47,7 +48,7 @@ const schema = z.object({
   HOST: z.string().default("127.0.0.1"),
   RATE_LIMIT: z.coerce.number({ error: "must be a number of requests a minute" }).int().min(0).default(600),
   TRUST_PROXY: z.string().default("loopback"),
-  ADMIN_TOKEN: z.string().min(16, "must have at least 16 characters").optional(),
+  ADMIN_TOKEN: secret(16).optional(),
   TEMPORAL_UI_URL: httpUrl.optional(),
   DISCORD_WEBHOOK: httpUrl.optional(),
   ALERT_AFTER_SECONDS: seconds.default(60),
@@ -59,10 +60,10 @@ const schema = z.object({
   WEBHOOK_DISABLE_AFTER_SECONDS: seconds.default(3 * 86_400),
   WEBHOOKS_PER_WALLET: count.default(5),
   EVENT_RETENTION_DAYS: count.max(3650, "must be at most 3650").default(14),
-  FEED_TOKEN: z.string().min(16, "must have at least 16 characters").optional(),
+  FEED_TOKEN: secret(16).optional(),
   FEED_MAX_CLIENTS: count.default(5000),
   FEED_SLOW_SECONDS: seconds.max(3600, "must be at most 3600").default(30),
-  AUTH_SECRET: z.string().min(32, "must have at least 32 characters").optional(),
+  AUTH_SECRET: secret(32).optional(),
   AUTH_DOMAIN: list
     .pipe(
       z.array(

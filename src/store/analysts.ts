@@ -7,7 +7,7 @@ const VIEWS = ["transfers", "volumes", "coverage", "quarantined", "this_data_is_
 const PREFIX = "bridgeflow_analyst_";
 const INSUFFICIENT_PRIVILEGE = "42501";
 
-export interface Analysts {
+interface Analysts {
   role: string;
   /** Why the role cannot read, and what to do about it. */
   obstacle?: string;

@@ -1,6 +1,7 @@
 import type { BackfillRequest, BackfillStatus, Outcome } from "../model/orders.js";
 import { oneLine } from "../model/text.js";
-import type { Sql } from "./database.js";
+import { jsonb, type Sql } from "./database.js";
+import { andIf } from "./reads/fragments.js";
 
 /** A backfill as PostgreSQL remembers it, also after Temporal has forgotten it. Times are Unix seconds. */
 export interface BackfillRecord {
@@ -25,8 +26,6 @@ export interface BackfillFilter {
   limit?: number;
 }
 
-const json = (sql: Sql, value: unknown) => sql`${value === undefined ? null : JSON.stringify(value)}::text::jsonb`;
-
 export async function openBackfill(
   sql: Sql,
   workflowId: string,
@@ -36,7 +35,7 @@ export async function openBackfill(
 ) {
   const [{ number }] = await sql<[{ number: number }]>`
     insert into bridges.backfills (workflow_id, request, started_by, budget)
-    values (${workflowId}, ${json(sql, request)}, ${oneLine(by, 100)}, ${budget ?? null})
+    values (${workflowId}, ${jsonb(sql, request)}, ${oneLine(by, 100)}, ${budget ?? null})
     returning number`;
   return number;
 }
@@ -48,7 +47,7 @@ export async function dropBackfill(sql: Sql, number: number): Promise<void> {
 /** A workflow's own word, which comes with its status, stands over what was concluded from its absence. */
 export async function endBackfill(sql: Sql, number: number, outcome: Outcome, status?: BackfillStatus): Promise<void> {
   await sql`
-    update bridges.backfills set ended_at = now(), outcome = ${outcome}, status = ${json(sql, status)}
+    update bridges.backfills set ended_at = now(), outcome = ${outcome}, status = ${jsonb(sql, status)}
     where number = ${number} and (ended_at is null or ${status !== undefined}::boolean)`;
 }
 
@@ -60,10 +59,10 @@ export function findBackfills(sql: Sql, filter: BackfillFilter): Promise<Backfil
       floor(date_part('epoch', started_at)) as started_at, floor(date_part('epoch', ended_at)) as ended_at
     from bridges.backfills
     where true
-      ${number === undefined ? sql`` : sql`and number = ${number}::int8`}
-      ${workflowId === undefined ? sql`` : sql`and workflow_id = ${workflowId}`}
-      ${isOpen === undefined ? sql`` : sql`and (ended_at is null) = ${isOpen}`}
-      ${chain === undefined ? sql`` : sql`and request->>'chain' = ${chain}`}
+      ${andIf(sql, number, (wanted) => sql`number = ${wanted}::int8`)}
+      ${andIf(sql, workflowId, (id) => sql`workflow_id = ${id}`)}
+      ${andIf(sql, isOpen, (wanted) => sql`(ended_at is null) = ${wanted}`)}
+      ${andIf(sql, chain, (key) => sql`request->>'chain' = ${key}`)}
       ${bridges?.length ? sql`and request->'bridges' ?| ${[...bridges]}::text[]` : sql``}
     order by number desc
     limit ${limit ?? null}`;

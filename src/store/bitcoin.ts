@@ -2,7 +2,7 @@ import type { Range } from "../model/ranges.js";
 import type { Database, Sql } from "./database.js";
 import { isNamed } from "./reads/fragments.js";
 
-export interface KeptHeader {
+interface KeptHeader {
   height: number;
   header: Buffer;
   wasFinal: boolean;

@@ -30,7 +30,8 @@ export function connect(url: string, { connections = 10, statementTimeoutMs = 0 
 }
 
 /** A value as one `jsonb` parameter. Undefined is null. */
-export const jsonb = (sql: Sql, value: unknown) => sql`${JSON.stringify(value)}::text::jsonb`;
+export const jsonb = (sql: Sql, value: unknown) =>
+  sql`${value === undefined ? null : JSON.stringify(value)}::text::jsonb`;
 
 /** Objects as a table, in one parameter. Follow it with `as name(column type, …)`. */
 export const recordset = (sql: Sql, records: readonly object[]) =>

@@ -20,7 +20,8 @@ export interface Trouble {
   message: string;
 }
 
-export interface Notice extends Trouble {
+/** A word to on-call about an incident. */
+export interface Alert extends Trouble {
   id: string;
   /** What on-call is now being told. */
   told: "opened" | "closed";
@@ -52,7 +53,7 @@ export async function closeIncidents(sql: Sql, ids: readonly string[]): Promise<
 }
 
 /** Claims the next thing to say of each incident, so that of several workers only one says it. */
-export const claimNotices = (sql: Sql): Promise<Notice[]> => sql`
+export const claimAlerts = (sql: Sql): Promise<Alert[]> => sql`
   update bridges.incidents set told = case told when 'nothing' then 'opened' else 'closed' end
   where id in (
     select id from bridges.incidents where told = 'nothing' or told = 'opened' and closed_at is not null
@@ -60,9 +61,9 @@ export const claimNotices = (sql: Sql): Promise<Notice[]> => sql`
   )
   returning id, kind, subject, message, told`;
 
-/** Gives back notices that could not be sent. */
-export async function releaseNotices(sql: Sql, notices: readonly Notice[]): Promise<void> {
+/** Gives back alerts that could not be sent. */
+export async function returnAlerts(sql: Sql, alerts: readonly Alert[]): Promise<void> {
   await sql`
     update bridges.incidents set told = case told when 'closed' then 'opened' else 'nothing' end
-    where id = any(${notices.map(({ id }) => id)}::int8[])`;
+    where id = any(${alerts.map(({ id }) => id)}::int8[])`;
 }

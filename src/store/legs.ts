@@ -1,5 +1,6 @@
 // The joiner's tables. Every function that changes them needs `lockJoining`.
 import { recordset, type Sql } from "./database.js";
+import { COUNTED } from "./rows.js";
 
 export interface StreamHour {
   streamId: number;
@@ -83,7 +84,7 @@ export async function syncLegs(sql: Sql, hours: readonly StreamHour[]): Promise<
         select r.stream_id, r.ts, r.id, r.is_deposit, r.far_chain,
           encode(substr(sha256(convert_to(bridge, 'UTF8') || message_key), 1, 16), 'hex')::uuid as key
         from hours h join bridges.streams s on s.id = h.stream_id, ${ofHour(sql, "transfer_rows")} r
-        where message_key is not null and status in ('confirming', 'finalized')
+        where message_key is not null and status in ${sql.unsafe(COUNTED)}
       ) r
       full join (select l.* from hours h, ${ofHour(sql, "legs")} l) l using (stream_id, ts, id)
       where (r.key, r.is_deposit, r.far_chain) is distinct from (l.key, l.is_deposit, l.far_chain)
@@ -145,7 +146,7 @@ export async function rebuildRoutes(sql: Sql, hours: readonly StreamHour[]): Pro
         where r.message_key is not null and (stream_id, ts, id) = (r.stream_id, r.ts, r.id) offset 0
       ) l on true
       left join bridges.streams far on far.id = l.mate_stream_id
-      where r.status in ('confirming', 'finalized') and (r.is_deposit or l.mate_id is null)
+      where r.status in ${sql.unsafe(COUNTED)} and (r.is_deposit or l.mate_id is null)
         and l.mate_stream_id is distinct from h.stream_id
     ) routed
     where far_chain is not null

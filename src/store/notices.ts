@@ -1,6 +1,6 @@
 import type { Expected, Sighting } from "../model/notice.js";
 import { packName } from "./codec.js";
-import type { Database, Sql } from "./database.js";
+import { type Database, jsonb, type Sql } from "./database.js";
 import { andIf } from "./reads/fragments.js";
 
 export interface NoticeKey {
@@ -21,8 +21,6 @@ const columns = (sql: Sql) => sql`
   floor(date_part('epoch', announced_at)) as announced_at, floor(date_part('epoch', expires_at)) as expires_at`;
 
 const keyed = (sql: Sql, { chain, txHash }: NoticeKey) => sql`chain = ${chain} and tx_hash = ${packName(txHash)}`;
-
-const jsonOf = (sql: Sql, expected: readonly Expected[]) => sql`${JSON.stringify(expected)}::text::jsonb`;
 
 export async function findNotice(sql: Sql, key: NoticeKey): Promise<Notice | undefined> {
   const [notice] = await sql<Notice[]>`select ${columns(sql)} from bridges.notices where ${keyed(sql, key)}`;
@@ -73,7 +71,7 @@ export async function addNotice(
     await sql`
       insert into bridges.notices (chain, tx_hash, expires_at, check_at, expected)
       values (${chain}, ${packName(txHash)}, now() + make_interval(secs => ${seconds}),
-        case when ${mayChange}::boolean then now() end, ${jsonOf(sql, expected)})`;
+        case when ${mayChange}::boolean then now() end, ${jsonb(sql, expected)})`;
     return true;
   });
 }
@@ -92,7 +90,7 @@ export async function reviseNotice(sql: Sql, chain: string, sighting: Sighting):
   if (mayChange && expected.length === 0) return;
   await sql`
     update bridges.notices
-    set expected = ${jsonOf(sql, expected)}, rejection = ${rejection ?? null},
+    set expected = ${jsonb(sql, expected)}, rejection = ${rejection ?? null},
       check_at = case when ${mayChange}::boolean then check_at end
     where ${keyed(sql, { chain, txHash })} and check_at is not null`;
 }

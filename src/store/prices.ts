@@ -15,7 +15,7 @@ export interface HourlyQuote {
 }
 
 /** By token id and hour. */
-export type Quotes = Map<number, Map<number, HourlyQuote>>;
+type Quotes = Map<number, Map<number, HourlyQuote>>;
 
 interface QuoteRow {
   tokenId: number;

@@ -1,3 +1,4 @@
+// Events that their adapter could not map. All here needs the stream's lock.
 import { fingerprintOf } from "../model/checkpoints.js";
 import type { StoredPlace } from "../model/compare.js";
 import { oneLine, storable } from "../model/text.js";
@@ -5,8 +6,6 @@ import type { Quarantined } from "../model/transfer.js";
 import { packName } from "./codec.js";
 import { recordset, type Sql } from "./database.js";
 import { bumpVersion } from "./totals.js";
-
-// Both need the stream's lock.
 
 const plain = (_key: string, value: unknown) =>
   typeof value === "bigint" || typeof value === "string" ? storable(String(value)) : value;
@@ -28,7 +27,7 @@ export async function quarantine(sql: Sql, streamId: number, events: readonly Qu
   await bumpVersion(sql, streamId);
 }
 
-export async function release(sql: Sql, streamId: number, events: readonly StoredPlace[]): Promise<void> {
+export async function unquarantine(sql: Sql, streamId: number, events: readonly StoredPlace[]): Promise<void> {
   if (events.length === 0) return;
   await sql`delete from bridges.quarantine where id = any(${events.map(({ id }) => id)}::int8[])`;
   await bumpVersion(sql, streamId);

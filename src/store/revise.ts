@@ -18,7 +18,7 @@ import { announceChanges, announceFinalized, announceReorged, isNews, noteTold }
 import { replaceImported } from "./imported-rows.js";
 import { openIncidents } from "./incidents.js";
 import { ensureMonths } from "./partitions.js";
-import { quarantine, release } from "./quarantine.js";
+import { quarantine, unquarantine } from "./quarantine.js";
 import { heldIn, inRange, storedQuarantine, storedTransfers } from "./rows.js";
 import { cover, lockStream, type Stream, uncoverAbove } from "./streams.js";
 import { bumpVersion, recompute } from "./totals.js";
@@ -66,7 +66,7 @@ export async function revise(database: Database, write: Write, comparison: Compa
       await announceChanges(sql, stream, spanOf(dropped.map(({ time }) => time)));
     const removed = [...reorged, ...dropped];
     await recompute(sql, stream.id, [...removed.map(({ time }) => time), ...replaced.hours]);
-    await release(sql, stream.id, superseded(held.quarantined, evidence));
+    await unquarantine(sql, stream.id, superseded(held.quarantined, evidence));
     await quarantine(sql, stream.id, reading.quarantined);
     const covered = (await cover(sql, stream, { ...reading, finalized })) ?? stream;
     return { stream: covered, added: added.length, removed: removed.length };
@@ -139,7 +139,7 @@ export async function rewind(database: Database, before: Stream, position: numbe
         stream.id,
         orphans.map(({ time }) => time),
       );
-      await release(sql, stream.id, await storedQuarantine(sql, stream.id, beyond));
+      await unquarantine(sql, stream.id, await storedQuarantine(sql, stream.id, beyond));
     }
     return uncoverAbove(sql, stream.id, position);
   });

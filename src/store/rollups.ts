@@ -2,6 +2,7 @@ import { unique } from "../model/collections.js";
 import type { StreamKey } from "../model/stream.js";
 import { dayOf, type Window } from "../model/time.js";
 import type { Database, Sql } from "./database.js";
+import { COUNTED } from "./rows.js";
 import { among, lockStream } from "./streams.js";
 import { recompute, storedSums, sumsOfHours, sumsOfRows } from "./totals.js";
 
@@ -60,7 +61,7 @@ export async function closeDay(database: Database, { streamId, day }: StreamDay)
       select ${start}, stream_id, is_deposit, address, sum(counts_as), coalesce(sum(usd_e8), 0) * 0.00000001
       from bridges.transfer_rows, lateral (select case when is_deposit then tx_from else tx_to end as address) party
       where stream_id = ${streamId} and ts >= ${start} and ts < ${start} + interval '1 day'
-        and status in ('confirming', 'finalized') and address is not null
+        and status in ${sql.unsafe(COUNTED)} and address is not null
       group by stream_id, is_deposit, address`;
     await sql`update bridges.stream_days set changed = false where stream_id = ${streamId} and day = ${start}`;
   });

@@ -5,7 +5,7 @@ import { isUsdOnly } from "../model/value.js";
 import { spellName } from "./codec.js";
 import type { Sql } from "./database.js";
 
-/** Lists of statuses, as SQL. */
+/** The statuses of the rows that are in the totals, and of those that are withheld from them, as SQL. */
 export const COUNTED = "('confirming', 'finalized')";
 export const WITHHELD = "('withheld', 'withheld-confirming')";
 

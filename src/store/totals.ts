@@ -1,3 +1,4 @@
+// All that changes a total here needs the stream's lock: two unlocked changes lose rows.
 import { ensure, unique } from "../model/collections.js";
 import { IMPORTED_SUM, NO_POSITION } from "../model/imports.js";
 import { spanOf } from "../model/ranges.js";
@@ -7,8 +8,6 @@ import { E8 } from "../model/value.js";
 import type { Row } from "./copy.js";
 import { recordset, type Sql } from "./database.js";
 import { COUNTED, inTimes } from "./rows.js";
-
-// Every function here needs the stream's lock: two unlocked changes to a total lose rows.
 
 const LARGE_E8 = BigInt(LARGE_USD * E8);
 
@@ -125,7 +124,7 @@ export const sumsOfRows = (sql: Sql, streamId: number, hours: readonly number[])
     group by token_id, is_deposit
   ) sums`;
 
-/** A stream's totals in these days as its hours give them. */
+/** A stream's totals in these days as its hours give them, in the same columns. */
 export const sumsOfHours = (sql: Sql, streamId: number, days: readonly number[]) => sql`
   select day, stream_id, token_id, sum(transfers), sum(unpriced), sum(large), is_deposit, sum(amount), sum(usd)
   from unnest(${timestamps(sql, days)}) day

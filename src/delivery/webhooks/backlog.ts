@@ -11,7 +11,7 @@ const MOST_FAILING = 16;
 const LONGEST_RETRY_AFTER = DAY;
 const OVERLOADED = [429, 502, 504];
 
-export type Patience = Pick<Settings, "WEBHOOK_RETRY_SECONDS" | "WEBHOOK_DISABLE_AFTER_SECONDS">;
+type Patience = Pick<Settings, "WEBHOOK_RETRY_SECONDS" | "WEBHOOK_DISABLE_AFTER_SECONDS">;
 
 /** How long events are kept: as the operator says, but never less than the retries can take. */
 export const retentionOf = (settings: Patience & Pick<Settings, "EVENT_RETENTION_DAYS">): number =>
@@ -20,7 +20,7 @@ export const retentionOf = (settings: Patience & Pick<Settings, "EVENT_RETENTION
     settings.WEBHOOK_DISABLE_AFTER_SECONDS + Math.max(LONGEST_RETRY_AFTER, ...settings.WEBHOOK_RETRY_SECONDS) + DAY,
   );
 
-export type Debt = Owed & { event: OutboxEvent };
+type Debt = Owed & { event: OutboxEvent };
 
 /** What one subscription is owed, and what of that may be sent now. It does no I/O. */
 export class Backlog {

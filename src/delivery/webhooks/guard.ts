@@ -35,7 +35,7 @@ async function publicAddresses(resolver: Resolver, hostname: string): Promise<st
   return addresses;
 }
 
-export interface Reach {
+interface Reach {
   allowsPrivate: boolean;
   timeoutMs: number;
   resolver?: Resolver;

@@ -3,6 +3,7 @@ import type { Resolver } from "node:dns/promises";
 import { type Agent, request } from "undici";
 import { InputError } from "../../model/fault.js";
 import { oneLine } from "../../model/text.js";
+import { now } from "../../model/time.js";
 import { authorizationOf, retryAfter } from "../../runtime/http.js";
 import type { Settings } from "../../runtime/settings.js";
 import type { Attempt } from "../../store/delivery/attempts.js";
@@ -29,7 +30,7 @@ export interface Sent extends Attempt {
 
 /** The headers of Standard Webhooks. */
 function signed({ secret, oldSecret, oldSecretUntil }: Endpoint, id: string, body: string) {
-  const time = String(Math.floor(Date.now() / 1000));
+  const time = String(now());
   const sign = (key: string) =>
     createHmac("sha256", Buffer.from(key.slice(SECRET_PREFIX.length), "base64"))
       .update(`${id}.${time}.${body}`)

@@ -1,5 +1,5 @@
 import type { Filter } from "../../model/events.js";
-import type { Database, Sql } from "../database.js";
+import { type Database, jsonb, type Sql } from "../database.js";
 
 /** An event that a subscription wants and has not accepted. Times are in milliseconds. */
 export interface Owed {
@@ -37,8 +37,6 @@ export interface Subscription {
   revision: number;
 }
 
-const asJson = (sql: Sql, value: object) => sql`${JSON.stringify(value)}::text::jsonb`;
-
 /** The operator sees all. */
 const visibleTo = (sql: Sql, owner: Owner) => (owner === null ? sql`true` : sql`owner = ${owner}`);
 
@@ -65,7 +63,7 @@ export function addSubscription(
     admit(counts);
     const [row] = await sql<[Subscription]>`
       insert into bridges.subscriptions (id, owner, url, description, filter, secret, place)
-      values (${id}, ${owner}, ${url}, ${description}, ${asJson(sql, filter)}, ${secret}, ${asJson(sql, place)})
+      values (${id}, ${owner}, ${url}, ${description}, ${jsonb(sql, filter)}, ${secret}, ${jsonb(sql, place)})
       returning *`;
     return row;
   });
@@ -85,7 +83,7 @@ export function changeSubscription(
     const next = { ...present, ...change(present) };
     const [row] = await sql<[Subscription]>`
       update bridges.subscriptions set url = ${next.url}, description = ${next.description},
-        filter = ${asJson(sql, next.filter)}, place = ${asJson(sql, next.place)},
+        filter = ${jsonb(sql, next.filter)}, place = ${jsonb(sql, next.place)},
         secret = ${next.secret}, old_secret = ${next.oldSecret}, old_secret_until = ${next.oldSecretUntil},
         disabled_at = ${next.disabledAt}, failure = ${next.failure}, revision = revision + 1, walked_at = null
       where id = ${id} returning *`;
@@ -101,7 +99,7 @@ export async function removeSubscription(sql: Sql, id: string, owner: Owner): Pr
 /** Saves the place, and with a `failure` disables the subscription, unless its owner has changed it meanwhile. */
 export async function savePlace(sql: Sql, { id, revision, place }: Subscription, failure?: string): Promise<boolean> {
   const { count } = await sql`
-    update bridges.subscriptions set place = ${asJson(sql, place)}, walked_at = now(),
+    update bridges.subscriptions set place = ${jsonb(sql, place)}, walked_at = now(),
       failure = ${failure ?? null}, disabled_at = case when ${failure !== undefined}::boolean then now() end
     where id = ${id} and revision = ${revision} and disabled_at is null`;
   return count > 0;
