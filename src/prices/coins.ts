@@ -23,6 +23,7 @@ const REQUESTS_A_MINUTE = 280;
 const MOST_QUERY = 7000;
 const MOST_KEYS = 100;
 const LANES = 4;
+/** Another chunk may look in the store just before old answers reach it, so they are kept this long. */
 const KEPT_MS = 3000;
 const TIMEOUT_MS = 10_000;
 
@@ -54,6 +55,8 @@ export class Coins {
   isDown = false;
   readonly #base: string;
   readonly #open = new Map<string, Question>();
+  /** For each request whose answers are being kept, what drops them. */
+  readonly #kept = new Set<() => void>();
   readonly #queue: Question[] = [];
   #lanes = 0;
   readonly #sentAt: number[] = [];
@@ -73,6 +76,11 @@ export class Coins {
       if (this.#lanes < LANES) void this.#work();
       return question;
     }).answer;
+  }
+
+  /** Has the next questions go to the service, also those that it answered a moment ago. */
+  forgetAnswers(): void {
+    for (const drop of this.#kept) drop();
   }
 
   /** What the service knows of a coin's symbol and decimals. */
@@ -120,14 +128,21 @@ export class Coins {
     try {
       const { coins } = await this.#get(`/batchHistorical?coins=${query}`, histories);
       for (const { key, time, resolve } of questions) resolve(nearest(coins[key]?.prices ?? [], time));
-      // Another chunk may have looked in the store just before these answers reach it.
-      if (questions.every(({ time }) => time < now() - 2 * DAY)) return void setTimeout(forget, KEPT_MS).unref();
+      if (questions.every(({ time }) => time < now() - 2 * DAY)) return this.#putOff(forget);
     } catch (error) {
       // The rest would fail too, and would spend the budget on it.
       questions = questions.concat(this.#queue.splice(0));
       for (const { reject } of questions) reject(error);
     }
     forget();
+  }
+
+  #putOff(forget: () => void): void {
+    const drop = () => {
+      if (this.#kept.delete(drop)) forget();
+    };
+    this.#kept.add(drop);
+    setTimeout(drop, KEPT_MS).unref();
   }
 
   #wait(): number {

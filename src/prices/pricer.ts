@@ -69,6 +69,7 @@ export class Pricer {
       return !cached.get(token.id)?.has(hour);
     });
     const asking = async () => {
+      if (settle) this.coins.forgetAnswers();
       const answers = await Promise.all(
         withWholeDays(missing).map(async (need) => ({
           ...need,
