@@ -128,13 +128,14 @@ export class Coins {
     try {
       const { coins } = await this.#get(`/batchHistorical?coins=${query}`, histories);
       for (const { key, time, resolve } of questions) resolve(nearest(coins[key]?.prices ?? [], time));
-      if (questions.every(({ time }) => time < now() - 2 * DAY)) return this.#putOff(forget);
+      if (questions.every(({ time }) => time < now() - 2 * DAY)) this.#putOff(forget);
+      else forget();
     } catch (error) {
       // The rest would fail too, and would spend the budget on it.
       questions = questions.concat(this.#queue.splice(0));
       for (const { reject } of questions) reject(error);
+      forget();
     }
-    forget();
   }
 
   #putOff(forget: () => void): void {

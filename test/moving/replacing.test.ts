@@ -226,6 +226,7 @@ test("a range that ends at a block withholds no row that has none, so its releas
   await read({ range: last });
   await release(sql, [1], BY);
   await expectOnce(last);
+  expect(await sql`select from bridges.transfers where status = 'withheld'`).toHaveLength(0);
 });
 
 test("a followed stream announces what it reads and nothing that was imported, and a reorg spares that", async () => {
