@@ -61,7 +61,7 @@ export const topAddresses = (sql: Sql, { streamIds, window, count }: LeaderQuery
       not changed and ${during(sql, "day", { from: window.from, to: window.to - DAY + 1 })} as is_built
     from bridges.stream_days join bridges.streams s on s.id = stream_id
     where stream_id = any(${streamIds}::int[]) and ${during(sql, "day", { from: window.from - DAY + 1, to: window.to })}
-  ), totals as (
+  ), totals as materialized (
     select chain, is_deposit, address, sum(usd) as usd, sum(transfers) as transfers
     from parts p, lateral (
       select is_deposit, address, usd, transfers from bridges.daily_addresses a

@@ -1,4 +1,4 @@
-// Series by day, week or month. A metric is one entry of `METRICS`.
+// Series by day, week or month. A metric is one entry of `DEFINITIONS`.
 import type { StreamKey } from "../../model/stream.js";
 import type { Window } from "../../model/time.js";
 import { MESSAGE } from "../../model/transfer.js";
