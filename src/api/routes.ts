@@ -3,7 +3,7 @@ import { chainRoutes } from "./classic/chains.js";
 import { dayStatsRoute } from "./classic/day-stats.js";
 import { largeRoutes } from "./classic/large.js";
 import { operationRoutes } from "./classic/operations.js";
-import { seriesRoutes } from "./classic/series.js";
+import { volumeRoutes } from "./classic/series.js";
 import { transactionsRoute } from "./classic/transactions.js";
 import { consoleRoutes } from "./console.js";
 import { feedRoute } from "./delivery/feed.js";
@@ -19,7 +19,7 @@ import { dryRunRoute } from "./repairs/dry-run.js";
 import { logRoute } from "./repairs/log.js";
 import { overrideRoutes } from "./repairs/overrides.js";
 import { withholdingRoutes } from "./repairs/withholdings.js";
-import { backfillProgressRoute } from "./v1/backfills.js";
+import { backfillProgressRoute, backfillRoutes } from "./v1/backfills.js";
 import { depositRoutes, relayerRoutes } from "./v1/bitcoin.js";
 import { controlRoutes } from "./v1/control.js";
 import { flowRoutes } from "./v1/flows.js";
@@ -28,7 +28,7 @@ import { journeyRoutes } from "./v1/journeys.js";
 import { noticeRoutes } from "./v1/notices.js";
 import { quarantineRoute } from "./v1/quarantine.js";
 import { searchRoute } from "./v1/search.js";
-import { seriesRoutes as metricRoutes } from "./v1/series.js";
+import { seriesRoutes } from "./v1/series.js";
 import { streamsRoute } from "./v1/streams.js";
 import { tokensRoute } from "./v1/tokens.js";
 import { transferRoutes } from "./v1/transfers.js";
@@ -39,7 +39,7 @@ export const sections: readonly Section[] = [
   {
     name: "v1",
     description: "ISO times, amounts as exact strings, cursors. Nothing is halved or mirrored.",
-    routes: [volumesRoute, ...metricRoutes, ...transferRoutes, tokensRoute, streamsRoute, searchRoute],
+    routes: [volumesRoute, ...seriesRoutes, ...transferRoutes, tokensRoute, streamsRoute, searchRoute],
   },
   {
     name: "journeys",
@@ -65,9 +65,13 @@ export const sections: readonly Section[] = [
   {
     name: "classic",
     description: "The routes of DefiLlama's bridges-server. Times are Unix seconds.",
-    routes: [...bridgeRoutes, ...chainRoutes, ...seriesRoutes, dayStatsRoute, transactionsRoute, ...largeRoutes],
+    routes: [...bridgeRoutes, ...chainRoutes, ...volumeRoutes, dayStatsRoute, transactionsRoute, ...largeRoutes],
   },
-  { name: "operator", description: "These need ADMIN_TOKEN, and are off without it.", routes: controlRoutes },
+  {
+    name: "operator",
+    description: "These need ADMIN_TOKEN, and are off without it.",
+    routes: [...controlRoutes, ...backfillRoutes],
+  },
   {
     name: "repairs",
     description: "For when numbers are wrong. These need ADMIN_TOKEN too.",

@@ -1,8 +1,6 @@
 // The store counts USD in hundred-millionths.
 import { spellUsd } from "../model/value.js";
 
-export { spellUsd };
-
 /** As the nearest double. */
 export const usdOf = (e8: bigint): number => Number(spellUsd(e8));
 

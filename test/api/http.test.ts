@@ -37,6 +37,8 @@ describe("bad input", () => {
     ["/v1/volumes?from=03/04/2026", expect.stringContaining("may have the day or the month first")],
     ["/v1/transfers?from=2026-03-02&to=2026-03-01", expect.stringContaining("is after to")],
     ["/v1/transfers?minUsd=1,000", expect.stringContaining("must be a number of dollars")],
+    ["/v1/transfers?minUsd=$5&maxUsd=2", "minUsd is above maxUsd. Swap them."],
+    ["/v1/transfers?status=withheld", expect.stringContaining("/v1/streams has their ranges")],
     [`/v1/transfers?address=${"a".repeat(1001)}`, "address must have at most 1000 characters."],
   ])("%s is refused with its cause", async (path, message) => {
     const response = await api.request(path);
@@ -88,6 +90,19 @@ describe("bad input", () => {
   test("an unknown path is 404 in the same shape", async () => {
     const response = await api.request("/v1/nothing");
     expect([response.status, (await response.json()).error]).toEqual([404, "not_found"]);
+  });
+
+  test("a mistyped path is told the right one", async () => {
+    expect((await (await api.request("/v1/transfer")).json()).message).toContain("Did you mean /v1/transfers?");
+  });
+
+  test("a wrong method is 405, and is told the right ones", async () => {
+    const { status, headers } = await api.request("/v1/backfills", { method: "PUT" });
+    expect([status, headers.get("allow")]).toEqual([405, "POST, GET, DELETE"]);
+  });
+
+  test("a shared link to the reference may have parameters", async () => {
+    expect((await api.request("/docs?utm_source=chat")).status).toBe(200);
   });
 });
 
@@ -261,4 +276,6 @@ test("the OpenAPI document has each route's parameters as its schema checks them
     { name: "limit", schema: { type: "integer", minimum: 1, maximum: 2000, default: 100 } },
     { name: "offset" },
   ]);
+  const bodies = ["/v1/backfills", "/v1/webhooks/{id}/rotate"].map((path) => paths[path].post.requestBody.required);
+  expect(bodies).toEqual([true, false]);
 });

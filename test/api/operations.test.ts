@@ -118,6 +118,8 @@ describe("the operator's routes", () => {
     ]);
     const { data } = await api.get("/v1/streams?chain=avax");
     expect([data[0].state, JSON.stringify(data)]).toEqual(["paused", expect.not.stringMatching(/kim|exploit/)]);
+    expect((await api.get("/v1/streams?state=Paused,stopped")).data).toMatchObject([stream]);
+    expect((await api.get("/v1/streams?state=idle")).data).not.toContainEqual(expect.objectContaining(stream));
     expect(await send(api, "POST", "/v1/streams/resume", { bridge: "ferry" })).toMatchObject([
       200,
       { changed: [stream] },
@@ -156,6 +158,15 @@ describe("the operator's routes", () => {
     expect([data.length, data[1].id]).toEqual([4, "backfill/ferry/avax/2026-03-30T00:00:00Z-2026-03-31T00:00:00Z"]);
   });
 
+  test("cancel several bridges' backfill by its number, or by its id as it was pasted", async () => {
+    const order = { bridge: ["polygon", "Ferry"], chain: "ethereum", fromBlock: 1, toBlock: 2 };
+    const [{ id, number }] = (await send(api, "POST", "/v1/backfills", order))[1].data;
+    expect(id).toBe("backfill/ferry+polygon/ethereum/1-2");
+    expect(await send(api, "DELETE", `/v1/backfills?id=${id}`)).toEqual([202, { id }]);
+    expect(await send(api, "DELETE", `/v1/backfills?id=${number}`)).toEqual([202, { id }]);
+    expect((await send(api, "DELETE", `/v1/backfills?id=${number + 1}`))[0]).toBe(404);
+  });
+
   test.each([
     [{}, 400, "bridge is required."],
     [{ bridge: "ferry", to: "7d" }, 400, "Say where to begin, with from or fromBlock."],
@@ -165,8 +176,9 @@ describe("the operator's routes", () => {
     [{ bridge: "idle", fromBlock: 2, toBlock: 1 }, 400, "fromBlock is after toBlock."],
     [{ bridge: "idle", chain: "avax" }, 400, "idle is not read on avax"],
     [{ bridge: "idle", from: "2200-01-01", to: "2201-01-01" }, 400, "in the past"],
-    [{ bridge: ",", from: "1d", to: "now" }, 400, "There is no bridge"],
-    [{ bridge: ["idle"] }, 400, "bridge must be text."],
+    [{ bridge: ",", from: "1d", to: "now" }, 400, "bridge must list at least one value."],
+    [{ bridge: [","], from: "1d" }, 400, "There is no bridge"],
+    [{ bridge: [7] }, 400, "bridge must be text."],
     ["[]", 400, "The body must be a JSON object."],
     ["bridge=idle", 400, "The body cannot be read"],
     [{ bridge: "x".repeat(20_000) }, 413, "too large"],

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import type { ChainKey } from "../../model/chains.js";
 import { unique } from "../../model/collections.js";
+import { spellUsd } from "../../model/value.js";
 import type { Registry } from "../../registry/registry.js";
 import type { Context } from "../context.js";
 import { listOf, oneOf } from "../fields.js";
 import { nothing, route } from "../http/route.js";
-import { spellUsd, usdOf } from "../usd.js";
+import { usdOf } from "../usd.js";
 import { CHAIN_COINS } from "./chain-coins.js";
 import { chainsOf, keyOf, nameOf } from "./scope.js";
 import { allRecentFlows, type RecentFlows } from "./windows.js";

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { DAY, dayOf, HOUR, type Window } from "../../model/time.js";
+import { spellUsd } from "../../model/value.js";
 import { countLarge, LARGE_E8 } from "../../store/reads/transfers.js";
 import type { Context } from "../context.js";
 import { wholeNumber } from "../fields.js";
@@ -7,7 +8,6 @@ import { route } from "../http/route.js";
 import { totalsByDay } from "../ledger.js";
 import { idsOf, type Snapshot, type Stream } from "../snapshot.js";
 import { newestTransfers } from "../transfers.js";
-import { spellUsd } from "../usd.js";
 import { CAMEL_CASE, chainOrAll, listedOn, timestamp } from "./scope.js";
 
 const MOST_ROWS = 2000;

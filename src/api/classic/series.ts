@@ -44,7 +44,7 @@ async function dailyVolumes(context: Context, chain: string, id?: number): Promi
   return first < 0 ? [] : points.slice(first);
 }
 
-export const seriesRoutes = [
+export const volumeRoutes = [
   route({
     path: "/bridgevolume/slug/:slug",
     summary: "A bridge's daily volumes, by its slug",

@@ -1,13 +1,12 @@
 import { z } from "zod";
 import { blockOf } from "../../model/stream.js";
 import { DAY, now } from "../../model/time.js";
-import { isUsdOnly } from "../../model/value.js";
+import { isUsdOnly, spellUsd } from "../../model/value.js";
 import { pageOf } from "../cursor.js";
 import { END_OF_TIME, placeOfTransfer, transferCursor, wholeNumber } from "../fields.js";
 import { Reply, route } from "../http/route.js";
 import { idsOf } from "../snapshot.js";
 import { newestTransfers } from "../transfers.js";
-import { spellUsd } from "../usd.js";
 import { ALL, bridgeId, CAMEL_CASE, chainOrAll, keyOf, listedOn, observedOn, ofBridge, timestamp } from "./scope.js";
 
 const MOST_ROWS = 10_000;

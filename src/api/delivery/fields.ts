@@ -7,14 +7,13 @@ import { DAY } from "../../model/time.js";
 import type { Registry } from "../../registry/registry.js";
 import { siteOf } from "../../runtime/secrets.js";
 import type { Subscription } from "../../store/delivery/subscriptions.js";
-import { flag, listOf, oneOf, wholeNumber } from "../fields.js";
+import { dollars, flag, listOf, oneOf, text, wholeNumber } from "../fields.js";
 import { isoTime } from "../v1/common.js";
 
 const MOST_VALUES = 100;
 
-const text = (most: number) =>
-  z
-    .string("must be text")
+const line = (most: number) =>
+  text
     .trim()
     .min(1, "must not be blank")
     .max(most, `must have at most ${most} characters`)
@@ -25,23 +24,14 @@ const list = <Item extends z.ZodType>(item: Item) =>
     .refine((values) => values.length <= MOST_VALUES, `must list at most ${MOST_VALUES} values`)
     .nullish();
 
-const DOLLARS = "must be a number of dollars under 10 billion, such as 2500 or 0.5";
-const dollars = z.preprocess(
-  (value) => (typeof value === "number" ? String(value) : value),
-  z
-    .string(DOLLARS)
-    .trim()
-    .regex(/^\d{1,10}(\.\d{1,8})?$/, DOLLARS),
-);
-
 export const filterFields = <const Types extends readonly string[]>(types: Types) => ({
   events: list(z.preprocess((value) => (typeof value === "string" ? value.trim() : value), oneOf(types))).describe(
     `By default ${EVENT_TYPES.join(", ")}.`,
   ),
-  bridge: list(text(100)).describe("Names or slugs."),
-  chain: list(text(100)).describe("Keys, names or aliases."),
-  token: list(text(200)).describe("Addresses or symbols. Anyone can give a token any symbol."),
-  address: list(text(200)).describe("Senders or recipients, in any case."),
+  bridge: list(line(100)).describe("Names or slugs."),
+  chain: list(line(100)).describe("Keys, names or aliases."),
+  token: list(line(200)).describe("Addresses or symbols. Anyone can give a token any symbol."),
+  address: list(line(200)).describe("Senders or recipients, in any case."),
   minUsd: dollars.nullish().describe("Inclusive. A transfer whose price is late is sent when it comes."),
 });
 
@@ -60,11 +50,11 @@ export function filterOf(registry: Registry, typed: FilterChanges): FilterChange
 }
 
 const URL_FORM = "must be an http:// or https:// URL";
-const url = text(1000).pipe(z.url({ protocol: /^https?$/, error: URL_FORM }));
+const url = line(1000).pipe(z.url({ protocol: /^https?$/, error: URL_FORM }));
 
 export const creation = z.strictObject({
   url: url.describe("It may hold a key, so it is never shown again."),
-  description: text(200).nullish().describe("To tell it from others."),
+  description: line(200).nullish().describe("To tell it from others."),
   ...filterFields(EVENT_TYPES),
 });
 

@@ -1,12 +1,13 @@
 import { ensure } from "../../model/collections.js";
 import { type Filter, fitsToken } from "../../model/events.js";
 import { DAY, dayOf, isoOf } from "../../model/time.js";
+import { spellUsd } from "../../model/value.js";
 import { warnOnce } from "../../runtime/log.js";
 import { explain } from "../../runtime/secrets.js";
 import type { Sql } from "../../store/database.js";
 import { findVolumes, type Sums, type VolumeRow } from "../../store/reads/volumes.js";
 import { idsOf, type Snapshots } from "../snapshot.js";
-import { e8Of, spellUsd } from "../usd.js";
+import { e8Of } from "../usd.js";
 
 const REFRESH_MS = 500;
 const MOST_ROWS = 1_000_000;

@@ -9,6 +9,7 @@ import { isoOf, MINUTE, now } from "../../model/time.js";
 import type { Settings } from "../../runtime/settings.js";
 import { addNonce, spendNonce } from "../../store/delivery/nonces.js";
 import type { Context } from "../context.js";
+import { text } from "../fields.js";
 import { bearerOf, isToken, unauthorized } from "../http/admin.js";
 import { HttpError } from "../http/errors.js";
 import { nothing, route } from "../http/route.js";
@@ -80,8 +81,8 @@ export const signInRoutes = [
     description: "With the token a wallet manages its own webhooks, for 15 minutes. Contract wallets cannot sign in.",
     verbatim: ["message"],
     input: z.strictObject({
-      message: z.string("must be text").max(2000, "must have at most 2000 characters"),
-      signature: z.string("must be text"),
+      message: text.max(2000, "must have at most 2000 characters"),
+      signature: text,
     }),
     output: z.object({ token: z.string(), address: z.string(), expiresAt: isoTime }),
     async answer({ message, signature }, { sql, settings }, { request }) {

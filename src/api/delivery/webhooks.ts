@@ -4,7 +4,7 @@ import { parseTime } from "../../runtime/times.js";
 import type { Subscription } from "../../store/delivery/subscriptions.js";
 import type { Context } from "../context.js";
 import { cursorField, pageOf } from "../cursor.js";
-import { flag } from "../fields.js";
+import { bigRowId, flag, TIME_FORMS, typedTime } from "../fields.js";
 import { Capacity } from "../http/load.js";
 import { nothing, type Route, route } from "../http/route.js";
 import { isoTime, limit, page } from "../v1/common.js";
@@ -94,9 +94,7 @@ export const webhookRoutes = [
       summary: "Send it the events since a time again",
       status: 202,
       input: one.extend({
-        from: z
-          .union([z.string(), z.int().transform(String)], "must be a time")
-          .describe("ISO 8601, Unix seconds, or an age such as `2h`."),
+        from: typedTime.describe(TIME_FORMS),
         skip: flag.default(false).describe("Gives up the older events that it has not accepted."),
       }),
       output: webhook,
@@ -110,7 +108,7 @@ export const webhookRoutes = [
       input: one.extend({
         failed: flag.optional().describe("Only failures, or only successes."),
         limit: limit(100, 1000),
-        cursor: cursorField(z.string().regex(/^\d{1,18}$/)),
+        cursor: cursorField(bigRowId),
       }),
       output: page(attempt.extend({ id: z.string() })),
     },

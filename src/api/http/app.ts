@@ -3,6 +3,8 @@ import { pipeline } from "node:stream/promises";
 import compression from "compression";
 import cors from "cors";
 import express, { type ErrorRequestHandler, type Request, type Response } from "express";
+import { groupBy } from "../../model/collections.js";
+import { suggestion } from "../../model/suggest.js";
 import type { Context } from "../context.js";
 import { requireToken } from "./admin.js";
 import { Answer, JSON_TYPE } from "./answer.js";
@@ -103,8 +105,16 @@ export function createListener({ routes, context, rateLimit, headers }: Parts): 
       (request: Request, response: Response) => (route.cached ? fromCache : afresh)(route, request, response),
     );
   }
+  const byPath = groupBy(routes, ({ path }) => path);
+  for (const [path, siblings] of byPath) {
+    const allow = siblings.map(({ method = "get" }) => method.toUpperCase()).join(", ");
+    app.all(path, ({ method }) => {
+      throw new HttpError(405, `${path} takes ${allow}, not ${method}.`, { allow });
+    });
+  }
   app.use(({ method, path }) => {
-    throw new HttpError(404, `There is no route ${method} ${path.slice(0, 200)}. /docs lists them all.`);
+    const hint = suggestion(path, [...byPath.keys()]);
+    throw new HttpError(404, `There is no route ${method} ${path.slice(0, 200)}.${hint} /docs lists them all.`);
   });
   // eslint-disable-next-line @typescript-eslint/no-unused-vars -- Express knows an error handler by its four parameters.
   app.use(((error, _request, response, _next) => refuse(response, error)) satisfies ErrorRequestHandler);

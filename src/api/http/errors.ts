@@ -40,7 +40,7 @@ export function refusalFor(error: unknown): HttpError {
   if (error instanceof URIError) return new HttpError(400, "The path has a broken percent-escape. Encode it as UTF-8.");
   // Express's body parser marks the errors that are the caller's.
   const { expose, status } = error as { expose?: boolean; status?: number };
-  if (expose && status) return new HttpError(status, `The body cannot be read: ${messageOf(error)}.`);
+  if (expose && status) return new HttpError(status, `The body cannot be read as JSON: ${messageOf(error)}.`);
   if (isTimeout(error)) return tooSlow();
   if (isOutage(error)) {
     warnOnce("api", { error: explain(error) }, "The database does not answer");

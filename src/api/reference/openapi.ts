@@ -15,7 +15,7 @@ function schemaOf(shape: z.ZodType, io: "input" | "output"): Schema {
     // Noise that zod adds: the bounds of a safe integer, and a long pattern for what `format` says.
     if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
     if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
-    if (jsonSchema.format) delete jsonSchema.pattern;
+    if (jsonSchema.format === "date-time") delete jsonSchema.pattern;
   };
   return { ...z.toJSONSchema(shape, { io, override }), $schema: undefined };
 }
@@ -42,7 +42,8 @@ function operationOf(route: Route, tag: string) {
     description: route.description,
     security: route.admin || route.authorize ? [{ adminToken: [] }] : [],
     parameters,
-    requestBody: inBody.length > 0 ? content(schemaOf(body, "input")) : undefined,
+    requestBody:
+      inBody.length > 0 ? { required: !body.safeParse({}).success, ...content(schemaOf(body, "input")) } : undefined,
     responses: {
       [route.status ?? 200]: { description: "Success", ...content(schemaOf(route.output, "output"), route.mediaType) },
       default: { description: "An error", ...content({ $ref: "#/components/schemas/Error" }) },

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { z } from "zod";
-import { Content, nothing, Reply, route, type Route } from "../http/route.js";
+import { Content, Reply, route, type Route } from "../http/route.js";
 import { openApiDocument, type Section } from "./openapi.js";
 
 /** Its links are relative, so that it works under a base path. */
@@ -35,7 +35,8 @@ const file = (path: string, type: string, read: (path: string) => string | Promi
   route({
     path,
     summary: "Part of the reference",
-    input: nothing,
+    // Not strict: chat programs add parameters to the links that people share.
+    input: z.object({}),
     output: z.string(),
     answer: async (_input, _context, { request }) =>
       new Reply(new Content(`${type}; charset=utf-8`, await read(request.path)), {

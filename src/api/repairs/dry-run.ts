@@ -9,11 +9,12 @@ import { counted } from "../../model/text.js";
 import { DAY } from "../../model/time.js";
 import { backfillsFor } from "../../registry/backfills.js";
 import type { Settings } from "../../runtime/settings.js";
+import { text } from "../fields.js";
 import { HttpError } from "../http/errors.js";
 import { Capacity } from "../http/load.js";
 import { route } from "../http/route.js";
 import { decimal } from "../v1/common.js";
-import { rangeFields, withTimes } from "./fields.js";
+import { rangeFields, withTimes } from "../v1/operator.js";
 
 export interface Job {
   settings: Settings;
@@ -24,6 +25,7 @@ export type Message = { report: DryRun; isLast?: boolean } | { refusal: string }
 const MOST_DAYS = 7;
 const MOST_BLOCKS = 1_000_000;
 const MOST_SECONDS = 25;
+const MOST = `${MOST_DAYS} days or ${counted(MOST_BLOCKS, "block")}`;
 const USE_THE_CLI = "Give a shorter range, or run `bridgeflow backfill --reindex --dry-run`, which has no limit.";
 
 const threads = new Capacity(2, "dry runs");
@@ -55,11 +57,11 @@ async function inThread(job: Job): Promise<DryRun> {
   return { ...partial, error };
 }
 
-const text = z.string().nullable();
+const textOrNull = z.string().nullable();
 const example = z
   .object({
     ...{ direction: z.enum(["deposit", "withdrawal"]), token: z.string(), amount: z.string(), usd: decimal.nullable() },
-    ...{ from: text, to: text, farChain: text, messageKey: text, countsAs: z.int() },
+    ...{ from: textOrNull, to: textOrNull, farChain: textOrNull, messageKey: textOrNull, countsAs: z.int() },
   })
   .nullable();
 const sums = z
@@ -72,9 +74,9 @@ export const dryRunRoute = route({
   summary: "What a reindex of one stream would change",
   description:
     "It reads with the adapter as it is on this server's disk now, and stores nothing. " +
-    `It takes up to ${MOST_DAYS} days or ${counted(MOST_BLOCKS, "block")}, and after ${MOST_SECONDS} s answers with what it has read.`,
+    `It takes up to ${MOST}, and after ${MOST_SECONDS} s answers with what it has read.`,
   admin: true,
-  input: z.strictObject({ ...rangeFields("By default now, with `from`."), chain: z.string("must be text") }),
+  input: z.strictObject({ ...rangeFields("By default now, with `from`."), chain: text }),
   output: z.object({
     ...{ bridge: z.string(), chain: z.string(), unit: z.enum(["block", "second"]) },
     range: z.object({ from: z.int(), to: z.int() }).nullable().describe("What was read, both ends included."),
@@ -83,17 +85,13 @@ export const dryRunRoute = route({
     before: sums,
     after: sums,
     examples: z.array(z.object({ position: z.int(), txHash: z.string(), before: example, after: example })),
-    error: text.describe("Why it stopped short of the range's end."),
+    error: textOrNull.describe("Why it stopped short of the range's end."),
   }),
   async answer(input, { registry, settings }) {
     const bridge = registry.bridge(input.bridge).name;
     const wish = { ...withTimes(input), bridges: [bridge] };
     const [{ chain, from, to }] = backfillsFor(registry, settings, wish, String) as [BackfillRequest];
-    if (isTooLong(from, to)) {
-      throw new InputError(
-        `This route takes up to ${MOST_DAYS} days or ${counted(MOST_BLOCKS, "block")}. ${USE_THE_CLI}`,
-      );
-    }
+    if (isTooLong(from, to)) throw new InputError(`This route takes up to ${MOST}. ${USE_THE_CLI}`);
     return threads.run(() => inThread({ settings, order: { stream: { bridge, chain }, from, to } }));
   },
 });

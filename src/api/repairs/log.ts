@@ -4,7 +4,7 @@ import { LOG_KINDS, readLog } from "../../store/reads/log.js";
 import { cursorField, pageOf } from "../cursor.js";
 import { oneOf } from "../fields.js";
 import { route } from "../http/route.js";
-import { isoTime, limit, page, streamFilters, timeFilters, windowOf } from "../v1/common.js";
+import { bridgeNames, chainKeys, isoTime, limit, page, streamFilters, timeFilters, windowOf } from "../v1/common.js";
 
 const entry = z.object({
   time: isoTime,
@@ -30,10 +30,10 @@ export const logRoute = route({
     cursor: cursorField(z.tuple([isoTime, z.string().regex(/^\w+$/)])),
   }),
   output: page(entry),
-  async answer({ bridge, chain, kind, from, limit, cursor }, { registry, sql }) {
-    const found = await readLog(sql, {
-      bridges: bridge?.map((typed) => registry.bridge(typed).name),
-      chains: chain?.map((typed) => registry.chain(typed).key),
+  async answer({ bridge, chain, kind, from, limit, cursor }, context) {
+    const found = await readLog(context.sql, {
+      bridges: bridgeNames(context, bridge),
+      chains: chainKeys(context, chain),
       ...{ kind, from: windowOf({ from }).from, before: cursor, limit: limit + 1 },
     });
     const { rows, next } = pageOf(found, limit, ({ time, key }) => [time, key]);

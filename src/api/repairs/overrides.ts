@@ -2,10 +2,10 @@ import { z } from "zod";
 import { MOST_DECIMALS } from "../../model/override.js";
 import { overrideToken, resetToken } from "../../prices/overrides.js";
 import { listOverrides } from "../../store/overrides.js";
-import { flag, wholeNumber } from "../fields.js";
+import { flag, text, wholeNumber } from "../fields.js";
 import { nothing, route } from "../http/route.js";
+import { actorFields } from "../v1/operator.js";
 import { token } from "../v1/tokens.js";
-import { actorFields, text } from "./fields.js";
 
 const named = { chain: text, token: text.describe("Its address, or a symbol that only it has there."), ...actorFields };
 

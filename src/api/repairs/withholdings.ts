@@ -7,7 +7,8 @@ import { listWithholdings, type Withheld } from "../../store/withholdings.js";
 import { wholeNumber } from "../fields.js";
 import { route } from "../http/route.js";
 import { decimal, isoTime, streamFilters, wanted } from "../v1/common.js";
-import { actorFields, extent, rangeFields, shownExtent, withTimes } from "./fields.js";
+import { actorFields, rangeFields, withTimes } from "../v1/operator.js";
+import { extent, shownExtent } from "../v1/streams.js";
 
 const withholding = extent.extend({
   ...{ id: z.int(), bridge: z.string(), chain: z.string() },

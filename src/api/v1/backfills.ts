@@ -5,25 +5,20 @@ import { spellBound } from "../../model/names.js";
 import { labelOf } from "../../model/party.js";
 import { isoOf } from "../../model/time.js";
 import { backfillsFor } from "../../registry/backfills.js";
-import { bridgesNamed } from "../../registry/selection.js";
-import { parseTime } from "../../runtime/times.js";
-import type { BackfillRecord } from "../../store/backfills.js";
+import { type BackfillRecord, findBackfills } from "../../store/backfills.js";
 import { Backfills, type Started } from "../../temporal/backfills.js";
 import type { Context } from "../context.js";
-import { flag, wholeNumber } from "../fields.js";
+import { flag, listOf, text, wholeNumber } from "../fields.js";
 import { HttpError } from "../http/errors.js";
 import { nothing, route } from "../http/route.js";
 import { askTemporal } from "../temporal.js";
-import { isoTime, limit } from "./common.js";
+import { bridgeNames, isoTime, limit } from "./common.js";
+import { actorFields, rangeFields, withTimes } from "./operator.js";
 
 const MOST_SHOWN = 50;
+const NOT_AN_ID = "must be a backfill's number, or its id, which starts with backfill/";
 
-const text = z.string("must be text");
-const time = z.union([text, z.int().transform(String)], "must be a time").optional();
-const block = wholeNumber(0, 2 ** 48, "must be a block's number").optional();
 const workflowId = z.string().describe("Its workflow's id in Temporal.");
-
-const actor = { by: text.default("the API").describe("Who, for the log."), reason: text.optional() };
 
 const started = z.object({
   id: workflowId,
@@ -37,7 +32,12 @@ const standing = started.extend({
   from: z.string(),
   to: z.string(),
   reindex: z.boolean(),
-  state: z.string().describe("`queued`, `paused`, `retrying`, its phase, or how it ended."),
+  state: z
+    .string()
+    .describe(
+      "`queued`, `paused`, `retrying` or its phase while it runs. " +
+        "Then `done`, `over-budget`, `cancelled`, `failed` or `terminated`.",
+    ),
   calls: z.int().describe("To its chain's endpoints or its API, so far."),
   startedAt: isoTime,
   progress: z
@@ -49,7 +49,7 @@ const standing = started.extend({
       error: z.string().nullable(),
     })
     .nullable()
-    .describe("Null while no worker answers for it."),
+    .describe("Null while no worker answers for it, and if it ended before any did."),
 });
 
 const startedOf = ({ workflowId: id, number, request }: Started) => ({
@@ -75,10 +75,11 @@ function standingOf(record: BackfillRecord): z.infer<typeof standing> {
 
 const backfillsOf = ({ temporal, sql }: Context) => new Backfills(temporal, sql);
 
-/** A name that is only a comma must not stand for every bridge. */
-function namesIn({ registry }: Context, typed: string): string[] {
-  const bridges = bridgesNamed(registry, [typed]);
-  return (bridges.length > 0 ? bridges : [registry.bridge(typed)]).map(({ name }) => name);
+/** The workflow's id of a backfill that is named by that, or by its number while it runs. */
+async function idOf({ sql }: Context, typed: string | number): Promise<string | undefined> {
+  // The "+" between a party's bridges arrives as a space unless it was escaped.
+  if (typeof typed === "string") return typed.replaceAll(" ", "+");
+  return (await findBackfills(sql, { number: typed, isOpen: true }))[0]?.workflowId;
 }
 
 export const backfillRoutes = [
@@ -90,23 +91,18 @@ export const backfillRoutes = [
     admin: true,
     status: 202,
     input: z.strictObject({
-      bridge: text.describe("Names or slugs, with commas between them. On each chain they share one scan."),
-      chain: text.optional().describe("By default all of their chains."),
-      from: time.describe("Inclusive. ISO 8601, Unix seconds, or an age such as `7d`."),
-      to: time.describe("Exclusive. By default now."),
-      fromBlock: block,
-      toBlock: block.describe("Inclusive."),
+      ...rangeFields("By default now."),
+      bridge: listOf(text).describe("Names or slugs, as a list or with commas. On each chain they share one scan."),
       reindex: flag.default(false).describe("Reads covered blocks again, and mends what differs."),
       maxCalls: wholeNumber(1, 2 ** 48, "must be a whole number above zero")
         .optional()
         .describe("Stops them all, as `over-budget`, before they make more calls than this."),
-      ...actor,
+      ...actorFields,
     }),
     output: z.object({ data: z.array(started) }),
-    async answer({ bridge, from, to, maxCalls, by, reason, ...rest }, context) {
-      const times = { from: from ? parseTime(from) : undefined, to: to ? parseTime(to) : undefined };
-      const wish = { ...rest, ...times, bridges: namesIn(context, bridge) };
-      const requests = backfillsFor(context.registry, context.settings, wish, (field) => field);
+    async answer({ bridge, maxCalls, by, reason, ...rest }, context) {
+      const wish = { ...withTimes(rest), bridges: bridge.map((typed) => context.registry.bridge(typed).name) };
+      const requests = backfillsFor(context.registry, context.settings, wish, String);
       const all = await askTemporal(context, () => backfillsOf(context).start(requests, { by, reason }, maxCalls));
       return { data: all.map(startedOf) };
     },
@@ -116,14 +112,14 @@ export const backfillRoutes = [
     summary: "Backfills, newest first, and what each has spent",
     admin: true,
     input: z.strictObject({
-      bridge: text.optional(),
+      bridge: listOf(text).optional(),
       chain: text.optional(),
       ended: flag.default(false).describe("Lists those that have ended, and not those that are running."),
       limit: limit(MOST_SHOWN, 1000),
     }),
     output: z.object({ data: z.array(standing.extend({ startedBy: z.string(), endedAt: isoTime.nullable() })) }),
     async answer({ bridge, chain, ended, limit }, context) {
-      const bridges = bridge === undefined ? [] : namesIn(context, bridge);
+      const bridges = bridgeNames(context, bridge);
       const filter = { bridges, chain: chain && context.registry.chain(chain).key, isOpen: !ended, limit };
       const records = await backfillsOf(context).find(filter);
       return {
@@ -143,13 +139,16 @@ export const backfillRoutes = [
     admin: true,
     status: 202,
     input: z.strictObject({
-      id: workflowId.startsWith("backfill/", "must be a backfill's, which starts with backfill/"),
-      ...actor,
+      id: z
+        .union([text.regex(/^backfill\//, NOT_AN_ID), wholeNumber(1, 2 ** 48, NOT_AN_ID)], NOT_AN_ID)
+        .describe("Its `id` or its `number`."),
+      ...actorFields,
     }),
     output: z.object({ id: workflowId }),
-    async answer({ id, ...by }, context) {
-      if (await askTemporal(context, () => backfillsOf(context).cancel(id, by))) return { id };
-      throw new HttpError(404, `No backfill ${id} is running. GET /v1/backfills lists those that are.`);
+    async answer({ id: typed, ...by }, context) {
+      const id = await idOf(context, typed);
+      if (id && (await askTemporal(context, () => backfillsOf(context).cancel(id, by)))) return { id };
+      throw new HttpError(404, `No backfill ${typed} is running. GET /v1/backfills lists those that are.`);
     },
   }),
 ];

@@ -5,7 +5,7 @@ import { HOUR, hourOf, isoOf, now, type Window } from "../../model/time.js";
 import { parseTime } from "../../runtime/times.js";
 import { tokensNamed } from "../../store/reads/tokens.js";
 import type { Context } from "../context.js";
-import { END_OF_TIME, listOf, wholeNumber } from "../fields.js";
+import { END_OF_TIME, listOf, TIME_FORMS, wholeNumber } from "../fields.js";
 import type { Stream } from "../snapshot.js";
 
 export const isoTime = z.iso.datetime();
@@ -23,17 +23,17 @@ export const sums = z.object({
   amount: z.string().optional().describe("In base units, for a single token."),
 });
 
+export const chainList = (description: string) => listOf(z.string()).optional().describe(description);
+
 export const streamFilters = {
   bridge: listOf(z.string()).optional().describe("Names or slugs."),
-  chain: listOf(z.string()).optional().describe("Keys, names or aliases of the chains where it was observed."),
+  chain: chainList("Keys, names or aliases of the chains where it was observed."),
 };
 
 export const filters = {
   ...streamFilters,
   token: listOf(z.string()).optional().describe("Addresses or symbols. Anyone can give a token any symbol."),
 };
-
-const TIME_FORMS = "ISO 8601, Unix seconds, or an age such as `7d`.";
 
 export const timeFilters = (start: string) => ({
   from: z.string().optional().describe(`Inclusive. ${TIME_FORMS} By default ${start}.`),
@@ -70,10 +70,15 @@ export function periodsOf({ from, to }: Times, period: number, usualCount: numbe
 
 type Filters = z.infer<z.ZodObject<typeof filters>>;
 
-/** Tests for the bridges and chains that were asked for. An unknown one is refused, not answered with nothing. */
-export function wanted({ registry }: Context, { bridge, chain }: Filters) {
-  const bridges = bridge?.map((typed) => registry.bridge(typed).name);
-  const chains = chain?.map((typed) => registry.chain(typed).key);
+// An unknown bridge or chain is refused, not answered with nothing.
+export const bridgeNames = ({ registry }: Context, typed: string[] | undefined) =>
+  typed?.map((spelling) => registry.bridge(spelling).name);
+export const chainKeys = ({ registry }: Context, typed: string[] | undefined) =>
+  typed?.map((spelling) => registry.chain(spelling).key);
+
+/** A test for the bridges and chains that were asked for. */
+export function wanted(context: Context, { bridge, chain }: Filters) {
+  const [bridges, chains] = [bridgeNames(context, bridge), chainKeys(context, chain)];
   return (bridge: string, chain: string) => (bridges?.includes(bridge) ?? true) && (chains?.includes(chain) ?? true);
 }
 

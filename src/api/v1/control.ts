@@ -5,21 +5,16 @@ import { Control } from "../../temporal/control.js";
 import type { Context } from "../context.js";
 import { route } from "../http/route.js";
 import { askTemporal } from "../temporal.js";
-import { backfillRoutes } from "./backfills.js";
+import { actorFields, streamFields } from "./operator.js";
 
-const text = z.string("must be text");
+const order = z.strictObject({ ...streamFields, ...actorFields });
+type Order = z.infer<typeof order>;
 
-const selection = z.strictObject({
-  bridge: text.describe("Its name or slug."),
-  chain: text.optional().describe("By default all of the bridge's chains."),
-});
-const streamKey = z.object({ bridge: z.string(), chain: z.string() });
-const signed = selection.extend({
-  by: text.default("the API").describe("Who, for the record."),
-  reason: text.optional(),
-});
+const changed = z
+  .array(z.object({ bridge: z.string(), chain: z.string() }))
+  .describe("The streams that were not so already.");
 
-function selected({ registry }: Context, { bridge, chain }: z.infer<typeof selection>): StreamKey[] {
+function selected({ registry }: Context, { bridge, chain }: Pick<Order, "bridge" | "chain">): StreamKey[] {
   // Looked up first, because a name that is only a comma would select every bridge.
   return selectStreams(registry, [registry.bridge(bridge).name], chain);
 }
@@ -27,11 +22,11 @@ function selected({ registry }: Context, { bridge, chain }: z.infer<typeof selec
 const controlOf = ({ temporal, sql }: Context) => new Control(temporal, sql);
 
 const pauseOutcome = z.object({
-  changed: z.array(streamKey).describe("The streams that were not so already."),
+  changed,
   workflowsTold: z.boolean().describe("If not, Temporal is down. The change holds, and they see it within a minute."),
 });
 
-async function setPaused({ by, reason, ...typed }: z.infer<typeof signed>, context: Context, isPaused: boolean) {
+async function setPaused({ by, reason, ...typed }: Order, context: Context, isPaused: boolean) {
   const { changed, wereTold } = await controlOf(context).setPaused(selected(context, typed), isPaused, { by, reason });
   return { changed, workflowsTold: wereTold };
 }
@@ -42,7 +37,7 @@ export const controlRoutes = [
     path: "/v1/streams/pause",
     summary: "Pause a bridge's followers and backfills",
     admin: true,
-    input: signed,
+    input: order,
     output: pauseOutcome,
     answer: (input, context) => setPaused(input, context, true),
   }),
@@ -51,7 +46,7 @@ export const controlRoutes = [
     path: "/v1/streams/resume",
     summary: "Resume them",
     admin: true,
-    input: signed,
+    input: order,
     output: pauseOutcome,
     answer: (input, context) => setPaused(input, context, false),
   }),
@@ -61,9 +56,9 @@ export const controlRoutes = [
     summary: "Stop following a bridge for good",
     description: "Its transfers stay. Only `bridgeflow follow`, with its name, starts it again.",
     admin: true,
-    input: signed,
+    input: order,
     output: z.object({
-      changed: z.array(streamKey).describe("The streams that were not so already."),
+      changed,
       cancelled: z.array(z.int()).describe("The numbers of its backfills."),
       goingOn: z.array(z.int()).describe("Those of backfills that read other bridges too."),
     }),
@@ -72,5 +67,4 @@ export const controlRoutes = [
       return askTemporal(context, () => controlOf(context).stop(streams, { by, reason }));
     },
   }),
-  ...backfillRoutes,
 ];

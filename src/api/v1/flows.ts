@@ -6,13 +6,8 @@ import { cursorField, pageOf } from "../cursor.js";
 import { listOf, oneOf, rowId } from "../fields.js";
 import { route } from "../http/route.js";
 import { idsOf } from "../snapshot.js";
-import { filters, limit, page, periodsOf, scopeOf, sums, timeFilters } from "./common.js";
+import { chainKeys, chainList, filters, limit, page, periodsOf, scopeOf, sums, timeFilters } from "./common.js";
 import { token } from "./tokens.js";
-
-export const chainList = (description: string) => listOf(z.string()).optional().describe(description);
-
-export const chainKeys = ({ registry }: Context, typed: string[] | undefined) =>
-  typed?.map((spelling) => registry.chain(spelling).key);
 
 const inputOf = (usual: Facet[]) =>
   z.strictObject({

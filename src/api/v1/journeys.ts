@@ -10,8 +10,7 @@ import { HttpError } from "../http/errors.js";
 import { route } from "../http/route.js";
 import { idsOf, type Stream } from "../snapshot.js";
 import { type Found, newestTransfers } from "../transfers.js";
-import { limit, page, scopeOf, streamFilters, timeFilters, windowOf } from "./common.js";
-import { chainKeys, chainList } from "./flows.js";
+import { chainKeys, chainList, limit, page, scopeOf, streamFilters, timeFilters, windowOf } from "./common.js";
 import { STATUSES, transfer, transferOf } from "./transfers.js";
 
 const MOST_IN_A_TRANSACTION = 500;
@@ -83,7 +82,6 @@ async function journeysOf(context: Context, streams: readonly Stream[], rows: re
 
   function stateOf([leg, ...others]: readonly [Found, ...Found[]]): Journey["state"] {
     if (leg.status === "reorged") return "reorged";
-    if (leg.status === "pending") return "in-transit";
     if (others.length > 0 && others.every(({ streamId }) => streamId === leg.streamId)) return "refunded";
     if (others.length > 0 || !leg.isDeposit) return "delivered";
     if (overdue.has(leg.id)) return "overdue";
@@ -109,7 +107,10 @@ export const journeyRoutes = [
       const filter = { streams, txHash, statuses: STATUSES, window: { from: 0, to: END_OF_TIME } };
       const rows = await newestTransfers(context.sql, filter, MOST_IN_A_TRANSACTION);
       if (rows.length > 0) return { data: await journeysOf(context, streams, rows.reverse(), overdueAfter) };
-      throw new HttpError(404, "No stored transfer has this hash. /v1/streams shows what has been read.");
+      throw new HttpError(
+        404,
+        "No transfer has this hash. /v1/streams shows what has been read, and what is withheld.",
+      );
     },
   }),
   route({

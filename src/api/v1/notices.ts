@@ -19,11 +19,11 @@ import {
 } from "../../store/notices.js";
 import { isWithheld } from "../../store/reads/transfers.js";
 import type { Context } from "../context.js";
-import { hash32 } from "../fields.js";
+import { hash32, text } from "../fields.js";
 import { HttpError } from "../http/errors.js";
 import { route } from "../http/route.js";
 import { type Found, transfersOfTransaction } from "../transfers.js";
-import { isoTime, limit, streamFilters } from "./common.js";
+import { bridgeNames, chainKeys, isoTime, limit, streamFilters } from "./common.js";
 import { transfer, transferOf } from "./transfers.js";
 
 /** The most that nodes relay of a transaction without witnesses. */
@@ -31,7 +31,7 @@ const MOST_TX_BYTES = 100_000;
 /** A poll waits this long for the chain, and then answers with what is known. */
 const CHECK_MS = 2000;
 
-const chain = z.string("must be text").describe("Its key, name or alias.");
+const chain = text.describe("Its key, name or alias.");
 
 const notice = z.object({
   chain: z.string(),
@@ -130,8 +130,7 @@ export const noticeRoutes = [
     input: z.strictObject({
       chain,
       txHash: hash32.optional().describe("For an EVM chain."),
-      rawTx: z
-        .string("must be text")
+      rawTx: text
         .max(2 * MOST_TX_BYTES, `must have at most ${MOST_TX_BYTES} bytes`)
         .optional()
         .describe("For Bitcoin: the signed transaction, as hex."),
@@ -177,10 +176,9 @@ export const noticeRoutes = [
       limit: limit(100, 1000),
     }),
     output: z.object({ data: z.array(notice) }),
-    async answer({ bridge, chain, address, limit }, { sql, registry }) {
-      const bridges = bridge?.map((typed) => registry.bridge(typed).name);
-      const chains = chain?.map((typed) => registry.chain(typed).key);
-      const pending = await pendingNotices(sql, { bridges, chains, address }, limit);
+    async answer({ bridge, chain, address, limit }, context) {
+      const filter = { bridges: bridgeNames(context, bridge), chains: chainKeys(context, chain), address };
+      const pending = await pendingNotices(context.sql, filter, limit);
       return { data: pending.map((kept) => noticeOf(kept, kept, [])) };
     },
   }),

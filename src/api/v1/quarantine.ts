@@ -2,6 +2,7 @@ import { z } from "zod";
 import { isoOf } from "../../model/time.js";
 import { findQuarantined } from "../../store/reads/quarantine.js";
 import { cursorField, pageOf } from "../cursor.js";
+import { bigRowId } from "../fields.js";
 import { route } from "../http/route.js";
 import { idsOf } from "../snapshot.js";
 import { isoTime, limit, page, scopeOf, streamFilters } from "./common.js";
@@ -12,7 +13,7 @@ export const quarantineRoute = route({
   input: z.strictObject({
     ...streamFilters,
     limit: limit(100, 1000),
-    cursor: cursorField(z.string().regex(/^\d{1,18}$/)),
+    cursor: cursorField(bigRowId),
   }),
   output: page(
     z.object({

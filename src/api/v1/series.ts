@@ -13,15 +13,14 @@ import {
 } from "../../store/reads/series.js";
 import type { Context } from "../context.js";
 import { cursorField, pageOf } from "../cursor.js";
-import { listOf, oneOf, unixTime } from "../fields.js";
+import { listOf, oneOf, printable, unixTime } from "../fields.js";
 import { route } from "../http/route.js";
 import { idsOf } from "../snapshot.js";
 import { decimal, isoTime, limit, page, periodsOf, scopeOf, streamFilters, timeFilters } from "./common.js";
 
 const MOST_DAYS = 400;
 
-const key = z.string().regex(/^\P{Cc}*$/u);
-const ends = listOf(key).optional();
+const ends = listOf(printable).optional();
 
 const input = z.strictObject({
   metric: oneOf(Object.keys(METRICS) as MetricName[]).describe(
@@ -37,7 +36,7 @@ const input = z.strictObject({
   destination: ends,
   ...timeFilters("30 days before `to`"),
   limit: limit(1000, 10_000),
-  cursor: cursorField(z.tuple([unixTime, key, key, key, key])),
+  cursor: cursorField(z.tuple([unixTime, printable, printable, printable, printable])),
 });
 
 const point = z.object({

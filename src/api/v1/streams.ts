@@ -3,13 +3,16 @@ import { groupBy } from "../../model/collections.js";
 import type { Range } from "../../model/ranges.js";
 import { blockOf, spellStream, type StreamKey, type Unit } from "../../model/stream.js";
 import { isoOf } from "../../model/time.js";
+import type { Extent } from "../../model/withholding.js";
 import { type CoveredSpan, coveredSpans } from "../../store/reads/coverage.js";
 import type { StreamStatus } from "../../store/status.js";
 import { cursorField, pageOf } from "../cursor.js";
+import { listOf, oneOf } from "../fields.js";
 import { route } from "../http/route.js";
-import { extent, shownExtent } from "../repairs/fields.js";
 import { statusesOf } from "../statuses.js";
 import { isoTime, limit, page, streamFilters, wanted } from "./common.js";
+
+const STATES = ["following", "catching-up", "idle", "stopped", "paused", "failing", "stalled"] as const;
 
 const times = z.object({ from: isoTime, to: isoTime });
 const blocks = z.object({
@@ -18,10 +21,26 @@ const blocks = z.object({
   times: times.optional().describe("In place of the blocks, for a stream that is read from a protocol's API."),
 });
 
+export const extent = z.object({
+  from: isoTime.nullable(),
+  to: isoTime.nullable().describe("Exclusive. With neither this nor `toBlock`, it has no end."),
+  fromBlock: z.int().nullable(),
+  toBlock: z.int().nullable().describe("Inclusive."),
+});
+
+export const shownExtent = ({ from, to, fromBlock, toBlock }: Extent): z.infer<typeof extent> => ({
+  from: from === null ? null : isoOf(from),
+  to: to === null ? null : isoOf(to),
+  fromBlock,
+  toBlock,
+});
+
 const stream = z.object({
   bridge: z.string(),
   chain: z.string(),
-  state: z.enum(["following", "catching-up", "idle", "stopped", "paused", "failing", "stalled"]),
+  state: z
+    .enum(STATES)
+    .describe("`idle`: not followed. `stopped`: no longer followed, on purpose. `stalled`: no worker moves it."),
   cursor: z.int().nullable().describe("The last block of the follower's unbroken coverage."),
   head: z.int().nullable(),
   lagBlocks: z.int().nullable(),
@@ -37,7 +56,7 @@ const stream = z.object({
   ),
   settled: z.array(blocks).describe("What was final when it was read."),
   gaps: z.array(blocks).describe("Unread blocks between the covered ones."),
-  transfers: z.int(),
+  transfers: z.int().describe("Imported ones too, though they are not coverage."),
   unpriced: z.int(),
   quarantined: z.int().describe("Events that the adapter could not map. They are in no total."),
   withheld: z.array(extent).describe("Ranges that an operator has taken out of every total, list and feed for now."),
@@ -59,16 +78,18 @@ function timesOf(span: CoveredSpan | undefined) {
 function describe(key: StreamKey, status: StreamStatus | undefined, spans: CoveredSpan[]): z.infer<typeof stream> {
   const { covered = [], settled = [], gaps = [], unit, pause, lastError: error } = status ?? {};
   return {
-    ...key,
+    // Not spread: an object that begins with a spread is many times slower to fill.
+    bridge: key.bridge,
+    chain: key.chain,
     state: status?.state ?? "idle",
     cursor: blockOf(status?.cursor ?? null, unit),
     head: blockOf(status?.head ?? null, unit),
     lagBlocks: status?.lagBlocks ?? null,
     lagSeconds: status?.lagSeconds ?? null,
-    coverage: covered.map((range) => ({
-      ...blocksOf(range, unit),
-      times: blocksOf(range, unit).times ?? timesOf(spans.find(({ fromBlock }) => fromBlock === range.from)),
-    })),
+    coverage: covered.map((range) => {
+      const { fromBlock, toBlock, times } = blocksOf(range, unit);
+      return { fromBlock, toBlock, times: times ?? timesOf(spans.find((span) => span.fromBlock === range.from)) };
+    }),
     settled: settled.map((range) => blocksOf(range, unit)),
     gaps: gaps.map((range) => blocksOf(range, unit)),
     transfers: status?.transfers ?? 0,
@@ -85,9 +106,14 @@ export const streamsRoute = route({
   path: "/v1/streams",
   summary: "What has been read of each bridge on each chain",
   description: "A stream that has never been started is `idle`, with no coverage.",
-  input: z.strictObject({ ...streamFilters, limit: limit(2000, 2000), cursor: cursorField(z.string()) }),
+  input: z.strictObject({
+    ...streamFilters,
+    state: listOf(oneOf(STATES)).optional(),
+    limit: limit(2000, 2000),
+    cursor: cursorField(z.string()),
+  }),
   output: page(stream),
-  async answer({ limit, cursor = "", ...filters }, context) {
+  async answer({ state, limit, cursor = "", ...filters }, context) {
     const isWanted = wanted(context, filters);
     const statuses = await statusesOf(context);
     const registered = context.registry.bridges.flatMap(({ name, chains }) =>
@@ -100,6 +126,7 @@ export const streamsRoute = route({
     }
     const listed = [...all]
       .filter(([name, { key }]) => name > cursor && isWanted(key.bridge, key.chain))
+      .filter(([, { status }]) => state?.includes(status?.state ?? "idle") ?? true)
       .sort(([a], [b]) => (a < b ? -1 : 1));
     const { rows, next } = pageOf(listed, limit, ([name]) => name);
     const ids = rows.flatMap(([, { status }]) => status?.id ?? []);

@@ -4,13 +4,13 @@ import { InputError } from "../../model/fault.js";
 import { IMPORTED_SUM } from "../../model/imports.js";
 import { blockOf } from "../../model/stream.js";
 import { isoOf } from "../../model/time.js";
-import { isUsdOnly } from "../../model/value.js";
+import { isUsdOnly, spellUsd } from "../../model/value.js";
 import type { Context } from "../context.js";
 import { pageOf } from "../cursor.js";
-import { listOf, oneOf, placeOfTransfer, transferCursor } from "../fields.js";
+import { dollars, listOf, oneOf, placeOfTransfer, transferCursor } from "../fields.js";
 import { Content, Reply, route } from "../http/route.js";
 import { type Filter, type Found, newestTransfers } from "../transfers.js";
-import { e8Of, spellUsd } from "../usd.js";
+import { e8Of } from "../usd.js";
 import { decimal, filters, isoTime, limit, page, scopeOf, timeFilters, windowOf } from "./common.js";
 import { csvLine } from "./csv.js";
 
@@ -18,21 +18,20 @@ export const STATUSES = ["pending", "confirming", "finalized", "reorged"] as con
 const DIRECTIONS = ["deposit", "withdrawal"] as const;
 const ROWS_PER_READ = 2000;
 
-const dollars = z
-  .string()
-  .regex(/^\d{1,10}(\.\d{1,8})?$/, "must be a number of dollars under 10 billion, such as 2500 or 0.5")
-  .transform(e8Of);
+const dollarsE8 = dollars.transform(e8Of).optional();
 
 const transferFilters = z.strictObject({
   ...filters,
   address: z.string().optional().describe("The sender or the recipient, in any case."),
   txHash: z.string().optional(),
   direction: oneOf(DIRECTIONS).optional(),
-  status: listOf(oneOf(STATUSES))
+  status: listOf(oneOf(STATUSES, "Withheld transfers are in no list, and /v1/streams has their ranges"))
     .optional()
-    .describe("By default `confirming` and `finalized`, as in every total. Pending ones are under `/v1/notices`."),
-  minUsd: dollars.optional().describe("Inclusive. Leaves out unpriced transfers, as does `maxUsd`."),
-  maxUsd: dollars.optional(),
+    .describe(
+      "By default `confirming` and `finalized`, as in every total. Pending ones are under `/v1/notices`, and withheld ones in no list.",
+    ),
+  minUsd: dollarsE8.describe("Inclusive. Leaves out unpriced transfers, as does `maxUsd`."),
+  maxUsd: dollarsE8,
   ...timeFilters("there is no bound"),
 });
 
@@ -88,6 +87,9 @@ async function filterOf(context: Context, input: z.infer<typeof transferFilters>
   const { address, txHash, direction, status, minUsd, maxUsd } = input;
   if (status?.every((each) => each === "pending")) {
     throw new InputError("A pending transfer has no block or id yet. /v1/notices lists them.");
+  }
+  if (minUsd !== undefined && maxUsd !== undefined && minUsd > maxUsd) {
+    throw new InputError("minUsd is above maxUsd. Swap them.");
   }
   const window = windowOf(input);
   const isDeposit = direction && direction === "deposit";

@@ -2,12 +2,10 @@ import { z } from "zod";
 import { DAY, HOUR, isoOf } from "../../model/time.js";
 import { findVolumes, type Sums } from "../../store/reads/volumes.js";
 import { cursorField, pageOf } from "../cursor.js";
-import { listOf, oneOf, rowId, unixTime } from "../fields.js";
+import { listOf, oneOf, printable, rowId, unixTime } from "../fields.js";
 import { route } from "../http/route.js";
 import { idsOf } from "../snapshot.js";
 import { filters, isoTime, limit, page, periodsOf, scopeOf, sums, timeFilters } from "./common.js";
-
-const key = z.string().regex(/^\P{Cc}*$/u);
 
 export const volumesRoute = route({
   path: "/v1/volumes",
@@ -17,14 +15,14 @@ export const volumesRoute = route({
     "A period without transfers is left out; `/v1/streams` tells whether it has been read.",
   cached: true,
   input: z.strictObject({
-    interval: oneOf(["day", "hour"]).default("day"),
+    interval: oneOf(["day", "hour"], "/v1/series has weeks and months").default("day"),
     groupBy: listOf(oneOf(["bridge", "chain", "token"]))
       .optional()
       .describe("A token belongs to one chain, so `token` implies `chain`."),
     ...filters,
     ...timeFilters("30 days or 24 hours before `to`"),
     limit: limit(1000, 10_000),
-    cursor: cursorField(z.tuple([unixTime, key, key, rowId])),
+    cursor: cursorField(z.tuple([unixTime, printable, printable, rowId])),
   }),
   output: page(
     z.object({
