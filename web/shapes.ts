@@ -50,6 +50,8 @@ export interface Transfer extends StreamKey {
   decimals: number | null;
   amount: string;
   isUsdOnly: boolean;
+  isImported: boolean;
+  isHourlySum: boolean;
   usd: string | null;
   farChain: string | null;
   messageKey: string | null;
@@ -120,12 +122,14 @@ export interface Backfill extends StreamKey {
   id: string;
   number: number;
   bridges: string[];
+  /** A block or a time. */
+  from: string;
+  to: string;
+  reindex: boolean;
   state: string;
   calls: number;
   startedAt: string;
   progress: {
-    phase: string;
-    isPaused: boolean;
     share: number;
     added: number;
     error: string | null;

@@ -86,6 +86,17 @@ test(
       await page.getByRole("button", { name: "Cancel backfill/celer/base" }).click();
       await page.getByText("None is running.").waitFor();
       await page.getByRole("region", { name: "Ended backfills" }).getByText("Cancelled").waitFor();
+      expect(await page.getByRole("region", { name: "Ended backfills" }).innerText()).toMatch(
+        /From \d{4}-.* UTC\s+to /,
+      );
+
+      page.on("dialog", (dialog) => dialog.accept());
+      await page.goto(`${url}#/operations/repairs?bridge=across&chain=base&from=1h`);
+      await page.getByRole("button", { name: "Dry run" }).click();
+      await page.getByRole("button", { name: "Reindex this range" }).click();
+      await page.getByText("Reindex from block").first().waitFor();
+      await page.getByRole("link", { name: "Log" }).click();
+      expect(await page.getByRole("row", { name: "Reindex" }).innerText()).toContain("the console");
 
       const stored = await page.context().storageState();
       const session = await page.evaluate("sessionStorage.length");

@@ -1,68 +1,27 @@
 import { useState } from "preact/hooks";
 import { counted } from "../../src/model/text.js";
 import { adminToken, change, useApi, withQuery } from "../api.js";
-import { Badge, Bar, Card, Loaded } from "../parts/frames.js";
-import { Ago, BridgeLink, ChainLink, TemporalLink, useInstallation } from "../parts/names.js";
-import { type Column, Table } from "../parts/table.js";
-import { linkWith, place, replace } from "../place.js";
+import { count, utc } from "../format.js";
+import { Badge, Bar, Card } from "../parts/frames.js";
+import { Ago, BridgeLink, ChainLink, TemporalLink } from "../parts/names.js";
+import { type Column, LoadedTable } from "../parts/table.js";
 import type { Backfill, List } from "../shapes.js";
 import { Action, BY, Field, Form, type Values } from "./actions.js";
+import { RangeFields, withRange } from "./range-fields.js";
+
+const MOST_NAMED = 2;
 
 function Start() {
-  const { bridges, chainName } = useInstallation();
-  const { bridge = "", chain = "" } = place.use().query;
   const [started, setStarted] = useState<number>();
-  async function start({ unit, from, to, maxCalls, ...order }: Values) {
+  async function start({ maxCalls, ...values }: Values) {
     setStarted(undefined);
-    const bounds =
-      unit === "time" ? { from, to } : { fromBlock: from?.replaceAll(",", ""), toBlock: to?.replaceAll(",", "") };
-    const body = { ...order, ...bounds, ...BY, maxCalls: maxCalls?.replaceAll(",", "") };
+    const body = { ...withRange(values), ...BY, maxCalls: maxCalls?.replaceAll(",", "") };
     setStarted((await change<List<unknown>>("POST", "v1/backfills", body)).data.length);
   }
   return (
     <Card title="Start a backfill" note="It reads only what is missing, unless you ask it to read again.">
       <Form verb="Start" act={start}>
-        <Field label="Bridge">
-          <select
-            name="bridge"
-            required
-            value={bridge}
-            onChange={({ currentTarget }) => replace(linkWith({ bridge: currentTarget.value, chain: undefined }))}
-          >
-            <option value="">Choose…</option>
-            {bridges
-              .toSorted((a, b) => a.displayName.localeCompare(b.displayName))
-              .map(({ name, displayName }) => (
-                <option value={name}>{displayName}</option>
-              ))}
-          </select>
-        </Field>
-        <Field label="Chain">
-          <select
-            name="chain"
-            value={chain}
-            onChange={({ currentTarget }) => replace(linkWith({ chain: currentTarget.value }))}
-          >
-            <option value="">All of its chains</option>
-            {bridges
-              .find(({ name }) => name === bridge)
-              ?.chains.map((key) => (
-                <option value={key}>{chainName(key)}</option>
-              ))}
-          </select>
-        </Field>
-        <Field label="By">
-          <select name="unit">
-            <option value="time">Time</option>
-            <option value="block">Block</option>
-          </select>
-        </Field>
-        <Field label="From">
-          <input name="from" required placeholder="7d, 2026-01-31 or a block" />
-        </Field>
-        <Field label="To">
-          <input name="to" placeholder="now" />
-        </Field>
+        <RangeFields withoutEnd="now" />
         <Field label="Most calls">
           <input name="maxCalls" inputMode="numeric" placeholder="No limit" />
         </Field>
@@ -80,13 +39,13 @@ function Start() {
 }
 
 function Progress({ progress, state, calls }: Backfill) {
-  if (state === "terminated") return <small>{counted(calls, "call")}</small>;
-  if (!progress)
+  if (state === "queued")
     return (
       <span class="quiet">
         No worker answers for it. Is <code>bridgeflow worker</code> running?
       </span>
     );
+  if (!progress) return <small>{counted(calls, "call")}</small>;
   const { share, added, error } = progress;
   return (
     <>
@@ -99,16 +58,20 @@ function Progress({ progress, state, calls }: Backfill) {
   );
 }
 
+const spellEnd = (end: string) => (/^\d+$/.test(end) ? `block ${count(end)}` : utc(end));
+
 const COLUMNS: Column<Backfill>[] = [
   {
     title: "Stream",
-    cell: ({ bridge, bridges, chain, startedAt }) => (
+    cell: ({ number, bridges, chain, startedAt }) => (
       <>
         <b title={bridges.join(", ")}>
-          {bridges.length > 1 ? counted(bridges.length, "bridge") : <BridgeLink name={bridge} />}
+          {bridges.length > MOST_NAMED
+            ? counted(bridges.length, "bridge")
+            : bridges.map((name, i) => [i > 0 && ", ", <BridgeLink name={name} />])}
         </b>
         <small>
-          <ChainLink name={chain} />, started <Ago time={startedAt} />
+          <ChainLink name={chain} />, #{number}, started <Ago time={startedAt} />
         </small>
       </>
     ),
@@ -116,6 +79,16 @@ const COLUMNS: Column<Backfill>[] = [
   {
     title: "State",
     cell: ({ state }) => <Badge state={state} />,
+  },
+  {
+    title: "Range",
+    class: "span",
+    cell: ({ from, to, reindex }) => (
+      <>
+        {reindex ? "Reindex from" : "From"} {spellEnd(from)}
+        <small>to {spellEnd(to)}</small>
+      </>
+    ),
   },
   { title: "Progress", class: "fill span prose", cell: (backfill) => <Progress {...backfill} /> },
 ];
@@ -137,17 +110,13 @@ function Ended({ token }: { token: string }) {
   const ended = useApi<List<Backfill>>("v1/backfills?ended=true", { token, everySeconds: 4 });
   return (
     <Card title="Ended backfills">
-      <Loaded from={ended}>
-        {({ data }) => (
-          <Table
-            class="stacking"
-            rows={data}
-            columns={COLUMNS}
-            keyOf={({ number }) => String(number)}
-            empty="None has ended yet."
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        class="stacking"
+        from={ended}
+        columns={COLUMNS}
+        keyOf={({ number }) => String(number)}
+        empty="None has ended yet."
+      />
     </Card>
   );
 }
@@ -162,22 +131,18 @@ export function Backfills() {
         title="Running backfills"
         note={running.value?.hasMore && "These are the newest. The command line lists all."}
       >
-        <Loaded from={running}>
-          {({ data }) => (
-            <Table
-              class="stacking"
-              rows={data}
-              columns={[...COLUMNS, ACTIONS]}
-              keyOf={({ id }) => id}
-              first={Infinity}
-              empty={
-                <>
-                  None is running. Start one here with the admin token, or with <code>bridgeflow backfill</code>.
-                </>
-              }
-            />
-          )}
-        </Loaded>
+        <LoadedTable
+          class="stacking"
+          from={running}
+          columns={[...COLUMNS, ACTIONS]}
+          keyOf={({ id }) => id}
+          first={Infinity}
+          empty={
+            <>
+              None is running. Start one here with the admin token, or with <code>bridgeflow backfill</code>.
+            </>
+          }
+        />
       </Card>
       {token && <Ended token={token} />}
     </>

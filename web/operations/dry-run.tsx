@@ -7,7 +7,7 @@ import { count, dollars, shortened } from "../format.js";
 import { Badge, Card } from "../parts/frames.js";
 import { type Column, Table } from "../parts/table.js";
 import { linkTo } from "../place.js";
-import { Action, Form, type Values } from "./actions.js";
+import { Action, BY, Form, type Values } from "./actions.js";
 import { RangeFields, withRange } from "./range-fields.js";
 
 const TOTALS: Column<Sums & { title: string }>[] = [
@@ -40,7 +40,7 @@ function Apply({ run: { bridge, chain, unit }, range }: { run: DryRun; range: { 
   const bounds =
     unit === "block" ? { fromBlock: range.from, toBlock: range.to } : { from: range.from, to: range.to + 1 };
   async function apply() {
-    await change("POST", "v1/backfills", { bridge, chain, ...bounds, reindex: true });
+    await change("POST", "v1/backfills", { bridge, chain, ...bounds, ...BY, reindex: true });
     location.assign(linkTo(["operations", "backfills"]));
   }
   return (

@@ -3,7 +3,7 @@ import { adminToken, useApi } from "../api.js";
 import { count } from "../format.js";
 import { Card, Loaded } from "../parts/frames.js";
 import { Ago, ChainLink, StreamCell, TokenSymbol } from "../parts/names.js";
-import { Table } from "../parts/table.js";
+import { LoadedTable, Table } from "../parts/table.js";
 import { Transfers } from "../parts/transfers.js";
 import { totalOf } from "../parts/volumes.js";
 import { linkTo } from "../place.js";
@@ -19,45 +19,41 @@ export function Quarantine() {
   );
   return (
     <Card title="Quarantined events" note={note}>
-      <Loaded from={events}>
-        {({ data }) => (
-          <Table
-            class="stacking"
-            rows={data}
-            first={25}
-            keyOf={({ id }) => id}
-            empty="None. The adapters have mapped every event that was read."
-            columns={[
-              {
-                title: "Stream",
-                cell: ({ bridge, chain }) => <StreamCell bridge={bridge} chain={chain} />,
-              },
-              {
-                title: "Block",
-                class: "figure",
-                cell: ({ block, time }) => (
-                  <>
-                    {block !== null && count(block)}
-                    <small>
-                      <Ago time={time} />
-                    </small>
-                  </>
-                ),
-              },
-              {
-                title: "Error",
-                class: "fill span prose",
-                cell: ({ error, txHash, raw }) => (
-                  <details>
-                    <summary>{error}</summary>
-                    <pre>{JSON.stringify({ txHash, raw }, null, 2)}</pre>
-                  </details>
-                ),
-              },
-            ]}
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        class="stacking"
+        from={events}
+        first={25}
+        keyOf={({ id }) => id}
+        empty="None. The adapters have mapped every event that was read."
+        columns={[
+          {
+            title: "Stream",
+            cell: ({ bridge, chain }) => <StreamCell bridge={bridge} chain={chain} />,
+          },
+          {
+            title: "Block",
+            class: "figure",
+            cell: ({ block, time }) => (
+              <>
+                {block !== null && count(block)}
+                <small>
+                  <Ago time={time} />
+                </small>
+              </>
+            ),
+          },
+          {
+            title: "Error",
+            class: "fill span prose",
+            cell: ({ error, txHash, raw }) => (
+              <details>
+                <summary>{error}</summary>
+                <pre>{JSON.stringify({ txHash, raw }, null, 2)}</pre>
+              </details>
+            ),
+          },
+        ]}
+      />
     </Card>
   );
 }

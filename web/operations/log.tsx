@@ -1,8 +1,8 @@
 import { useApi, withQuery } from "../api.js";
 import { utc } from "../format.js";
-import { Card, inWords, Loaded, Tabs } from "../parts/frames.js";
+import { Card, inWords, Tabs } from "../parts/frames.js";
 import { Ago, BridgeOptions, ChainLink, StreamCell } from "../parts/names.js";
-import { type Column, Table } from "../parts/table.js";
+import { type Column, LoadedTable } from "../parts/table.js";
 import { linkWith, place, replace } from "../place.js";
 import type { List, LogEntry } from "../shapes.js";
 import { Locked } from "./actions.js";
@@ -39,7 +39,7 @@ const COLUMNS: Column<LogEntry>[] = [
   },
   {
     title: "When",
-    class: "figure",
+    class: "figure span",
     cell: ({ time }) => (
       <>
         <Ago time={time} />
@@ -73,18 +73,14 @@ function Entries({ token }: { token: string }) {
   );
   return (
     <Card title="Log" note="What operators did, and each stream's latest errors. The newest 500." aside={filters}>
-      <Loaded from={log}>
-        {({ data }) => (
-          <Table
-            class="stacking"
-            rows={data}
-            columns={COLUMNS}
-            keyOf={(entry) => JSON.stringify(entry)}
-            first={50}
-            empty="Nothing yet."
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        class="stacking"
+        from={log}
+        columns={COLUMNS}
+        keyOf={(entry) => JSON.stringify(entry)}
+        first={50}
+        empty="Nothing yet."
+      />
     </Card>
   );
 }

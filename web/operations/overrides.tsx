@@ -1,8 +1,8 @@
 import { type Override, spellOverride } from "../../src/model/override.js";
 import { change, useApi, withQuery } from "../api.js";
-import { Badge, Card, Loaded } from "../parts/frames.js";
+import { Badge, Card } from "../parts/frames.js";
 import { ChainLink, TokenSymbol, useInstallation } from "../parts/names.js";
-import { type Column, Table } from "../parts/table.js";
+import { type Column, LoadedTable } from "../parts/table.js";
 import { place } from "../place.js";
 import type { List, Token } from "../shapes.js";
 import { Action, BY, Field, Form, Locked } from "./actions.js";
@@ -93,18 +93,14 @@ function Current({ token }: { token: string }) {
   const tokens = useApi<List<Overridden>>(PATH, { token, everySeconds: 3 });
   return (
     <Card title="Overridden tokens">
-      <Loaded from={tokens}>
-        {({ data }) => (
-          <Table
-            class="stacking"
-            rows={data}
-            columns={COLUMNS}
-            keyOf={({ chain, address }) => `${chain} ${address}`}
-            first={25}
-            empty="No token is overridden."
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        class="stacking"
+        from={tokens}
+        columns={COLUMNS}
+        keyOf={({ chain, address }) => `${chain} ${address}`}
+        first={25}
+        empty="No token is overridden."
+      />
     </Card>
   );
 }

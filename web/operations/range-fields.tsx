@@ -37,7 +37,7 @@ export function RangeFields({ withoutEnd, isOneChain }: { withoutEnd: string; is
         </select>
       </Field>
       <Field label="From">
-        <input {...shared("from")} required placeholder="3h, 2026-01-31 or a block" />
+        <input {...shared("from")} required placeholder={query.unit === "block" ? "21000000" : "7d, 2026-01-31"} />
       </Field>
       <Field label="To">
         <input {...shared("to")} placeholder={withoutEnd} />

@@ -2,9 +2,9 @@ import { spellStream } from "../../src/model/stream.js";
 import { counted } from "../../src/model/text.js";
 import { change, useApi, withQuery } from "../api.js";
 import { count, dollars, utc } from "../format.js";
-import { Card, Loaded } from "../parts/frames.js";
+import { Card } from "../parts/frames.js";
 import { Ago, StreamCell } from "../parts/names.js";
-import { type Column, Table } from "../parts/table.js";
+import { type Column, LoadedTable } from "../parts/table.js";
 import type { Extent, List, Withholding } from "../shapes.js";
 import { Action, BY, Field, Form, Locked } from "./actions.js";
 import { DryRunCard } from "./dry-run.js";
@@ -70,18 +70,14 @@ function Withheld({ token }: { token: string }) {
       title="Withheld"
       note="In no total, list or feed until it is released. What arrives in these ranges is withheld too."
     >
-      <Loaded from={withheld}>
-        {({ data }) => (
-          <Table
-            class="stacking"
-            rows={data}
-            columns={COLUMNS}
-            keyOf={({ id }) => String(id)}
-            first={25}
-            empty="Nothing is withheld."
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        class="stacking"
+        from={withheld}
+        columns={COLUMNS}
+        keyOf={({ id }) => String(id)}
+        first={25}
+        empty="Nothing is withheld."
+      />
     </Card>
   );
 }

@@ -54,7 +54,7 @@ function Coverage({ stream: { coverage, gaps, head } }: { stream: Stream }) {
   );
 }
 
-/** For the next pause. It is not asked for, so that stopping a stream takes one click. */
+/** For the next order. It is not asked for, so that pausing a stream takes one click. */
 const reason = new Shared("");
 
 function Reason() {
@@ -190,7 +190,7 @@ export function Streams({ scope = {}, first = 50 }: { scope?: Partial<StreamKey>
       title="Streams"
       note={
         <>
-          One for each bridge on each chain. <code>bridgeflow follow</code> starts an idle one.
+          One for each bridge on each chain. <code>bridgeflow follow</code> starts an idle or a stopped one.
         </>
       }
       aside={filters}

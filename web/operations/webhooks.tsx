@@ -1,13 +1,13 @@
 import { useState } from "preact/hooks";
 import { EVENT_TYPES } from "../../src/model/events.js";
-import { adminToken, change, useApi } from "../api.js";
+import { change, useApi } from "../api.js";
 import { count } from "../format.js";
-import { Badge, Card, Empty, Loaded } from "../parts/frames.js";
+import { Badge, Card } from "../parts/frames.js";
 import { Ago } from "../parts/names.js";
-import { type Column, Table } from "../parts/table.js";
+import { type Column, LoadedTable } from "../parts/table.js";
 import { linkWith, place, replace } from "../place.js";
 import type { Attempt, List, Webhook } from "../shapes.js";
-import { Action, Field, Form } from "./actions.js";
+import { Action, Field, Form, Locked } from "./actions.js";
 
 type WithSecret = Webhook & { secret: string };
 
@@ -40,17 +40,13 @@ function Attempts({ webhook, token }: { webhook: Webhook; token: string }) {
   const attempts = useApi<List<Attempt>>(`${pathOf(webhook)}/attempts`, { token, everySeconds: 4 });
   return (
     <Card title="Attempts" note={`The latest for ${nameOf(webhook)}`}>
-      <Loaded from={attempts}>
-        {({ data }) => (
-          <Table
-            class="stacking"
-            rows={data}
-            columns={ATTEMPT_COLUMNS}
-            keyOf={({ id }) => id}
-            empty="None yet. Test sends it an event now."
-          />
-        )}
-      </Loaded>
+      <LoadedTable
+        class="stacking"
+        from={attempts}
+        columns={ATTEMPT_COLUMNS}
+        keyOf={({ id }) => id}
+        empty="None yet. Test sends it an event now."
+      />
     </Card>
   );
 }
@@ -158,29 +154,17 @@ function Manage({ token }: { token: string }) {
             Copy the secret of {nameOf(fresh)} now. It is not shown again: <code>{fresh.secret}</code>
           </p>
         )}
-        <Loaded from={webhooks}>
-          {({ data }) => (
-            <Table
-              class="stacking"
-              rows={data}
-              columns={columns}
-              keyOf={({ id }) => id}
-              empty="None yet. Add one above."
-            />
-          )}
-        </Loaded>
+        <LoadedTable
+          class="stacking"
+          from={webhooks}
+          columns={columns}
+          keyOf={({ id }) => id}
+          empty="None yet. Add one above."
+        />
       </Card>
       {chosen && <Attempts webhook={chosen} token={token} />}
     </>
   );
 }
 
-export function Webhooks() {
-  const token = adminToken.use();
-  if (token) return <Manage token={token} />;
-  return (
-    <Card title="Webhooks">
-      <Empty>Webhooks are shown only with the admin token.</Empty>
-    </Card>
-  );
-}
+export const Webhooks = () => <Locked title="Webhooks">{(token) => <Manage token={token} />}</Locked>;

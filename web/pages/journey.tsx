@@ -67,9 +67,16 @@ function MissingLeg({ journey: { state, bridge, source, destination, deposit, wi
         "Taken back",
         "A reorg replaced this block, so this leg is in no total. If the transaction was mined again, it is shown above.",
       ];
-    if (!(deposit ?? withdrawals[0])?.messageKey)
+    const leg = deposit ?? withdrawals[0];
+    if (leg?.isImported)
+      return ["Cannot be followed", "It was imported from bridges-server. A backfill of its range reads it anew."];
+    if (!leg?.messageKey)
       return ["Cannot be followed", "The bridge's events give this transfer no key that both ends share."];
-    if (!deposit) return ["Deposit not found", `It may lie in a part of ${there} that has not been read.`];
+    if (!deposit)
+      return [
+        "Deposit not found",
+        `It may lie in a part of ${there} that has not been read, or was reorged or withheld.`,
+      ];
     if (state === "in-transit") return ["On its way", `No payout on ${there} yet. This page updates by itself.`];
     if (state === "overdue")
       return [
@@ -78,7 +85,7 @@ function MissingLeg({ journey: { state, bridge, source, destination, deposit, wi
       ];
     return [
       "Not known",
-      `This bridge has not been read on ${there} for all of the time since, so it may well have been paid out.`,
+      `This bridge has not been read on ${there} for all of the time since, or some of that is withheld. So it may well have been paid out.`,
     ];
   })();
   return (
@@ -131,8 +138,9 @@ export function JourneyPage({ txHash }: { txHash: string }) {
       {journeys.error?.cause === 404 ? (
         <div class="card">
           <Empty>
-            No stored transfer has this hash. A new one appears here by itself. For an older one, see in{" "}
-            <a href={linkTo(["operations"])}>Operations</a> whether its bridge, chain and block have been read.
+            No transfer has this hash. A new one appears here by itself. For an older one, see in{" "}
+            <a href={linkTo(["operations"])}>Operations</a> whether its bridge, chain and block have been read, or are
+            withheld.
           </Empty>
         </div>
       ) : (

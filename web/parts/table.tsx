@@ -1,7 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import type { Loading } from "../api.js";
 import { count } from "../format.js";
-import { Empty } from "./frames.js";
+import type { List } from "../shapes.js";
+import { Empty, Loaded } from "./frames.js";
 
 export interface Column<Row> {
   title: string;
@@ -57,3 +59,8 @@ export function Table<Row>({ rows, columns, keyOf, empty, first = 8, class: kind
     </div>
   );
 }
+
+/** A route's list, once it has answered. */
+export const LoadedTable = <Row,>({ from, ...props }: Omit<Props<Row>, "rows"> & { from: Loading<List<Row>> }) => (
+  <Loaded from={from}>{({ data }) => <Table rows={data} {...props} />}</Loaded>
+);

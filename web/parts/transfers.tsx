@@ -5,9 +5,9 @@ import { type Loading, type Query, shaped, useApi, withQuery } from "../api.js";
 import { count, roughAmount, roughDollars } from "../format.js";
 import { linkTo } from "../place.js";
 import type { Journey, List, Transfer } from "../shapes.js";
-import { Badge, Card, Loaded } from "./frames.js";
+import { Badge, Card } from "./frames.js";
 import { Ago, BridgeLink, RouteLinks, TokenSymbol } from "./names.js";
-import { Table } from "./table.js";
+import { LoadedTable } from "./table.js";
 
 const FEED_PAUSE_MS = 1000;
 
@@ -22,50 +22,47 @@ interface ListProps {
 }
 
 export const Transfers = ({ from, empty, first = 6 }: ListProps) => (
-  <Loaded from={from}>
-    {({ data }) => (
-      <Table
-        class="arriving"
-        rows={data}
-        first={first}
-        keyOf={({ id }) => id}
-        empty={empty}
-        columns={[
-          {
-            title: "Transfer",
-            cell: (transfer) => (
-              <>
-                <a class="lead" href={linkTo(["tx", transfer.txHash])}>
-                  {!transfer.isUsdOnly && roughAmount(transfer)}{" "}
-                  <TokenSymbol symbol={transfer.symbol} address={transfer.token} />
-                </a>
-                <small>
-                  {transfer.direction === "deposit" ? "Deposited" : "Paid out"} <Ago time={transfer.time} />
-                </small>
-              </>
-            ),
-          },
-          {
-            title: "Route",
-            class: "fill",
-            cell: (transfer) => (
-              <>
-                <RouteLinks {...routeOf(transfer)} />
-                <small>
-                  <BridgeLink name={transfer.bridge} />
-                </small>
-              </>
-            ),
-          },
-          {
-            title: "Value",
-            class: "figure",
-            cell: ({ usd }) => (usd === null ? "No price" : <b>{roughDollars(usd)}</b>),
-          },
-        ]}
-      />
-    )}
-  </Loaded>
+  <LoadedTable
+    class="arriving"
+    from={from}
+    first={first}
+    keyOf={({ id }) => id}
+    empty={empty}
+    columns={[
+      {
+        title: "Transfer",
+        cell: (transfer) => (
+          <>
+            <a class="lead" href={linkTo(["tx", transfer.txHash])}>
+              {!transfer.isUsdOnly && roughAmount(transfer)}{" "}
+              <TokenSymbol symbol={transfer.symbol} address={transfer.token} />
+            </a>
+            <small>
+              {transfer.direction === "deposit" ? "Deposited" : "Paid out"} <Ago time={transfer.time} />
+              {transfer.isHourlySum && ", an hour's total"}
+            </small>
+          </>
+        ),
+      },
+      {
+        title: "Route",
+        class: "fill",
+        cell: (transfer) => (
+          <>
+            <RouteLinks {...routeOf(transfer)} />
+            <small>
+              <BridgeLink name={transfer.bridge} />
+            </small>
+          </>
+        ),
+      },
+      {
+        title: "Value",
+        class: "figure",
+        cell: ({ usd }) => (usd === null ? "No price" : <b>{roughDollars(usd)}</b>),
+      },
+    ]}
+  />
 );
 
 /** Calls `onNews`, at most once a second, when the feed has a transfer for this filter. Says whether it is connected. */

@@ -8,7 +8,7 @@ import { Table } from "./table.js";
 
 export type Facet = keyof StreamKey;
 
-export const NO_TRANSFERS = "No transfers in this range.";
+const NO_TRANSFERS = "No transfers in this range.";
 
 export function totalOf(rows: readonly BothWays[]) {
   const sum = (of: (row: BothWays) => number | string) => rows.reduce((total, row) => total + Number(of(row)), 0);
