@@ -48,7 +48,7 @@ describe("bad input", () => {
   const open = sections
     .flatMap(({ routes }) => routes)
     .filter(({ admin, authorize, input }) => !admin && !authorize && input.keyof().options[0]);
-  test.each(open)("in any parameter of $path is never the server's error", async ({ path, input }) => {
+  test.each(open)("in any parameter of $path is never the server's error", async ({ method, path, input }) => {
     const valid = {
       id: "2",
       chain: "ethereum",
@@ -79,9 +79,11 @@ describe("bad input", () => {
         given.delete(part);
         return segment;
       });
-      const response = await api.request(`${filled}?${given}`);
+      const response = await (method
+        ? api.request(filled, { method, body: JSON.stringify(Object.fromEntries(given)) })
+        : api.request(`${filled}?${given}`));
       await response.arrayBuffer();
-      expect(`${response.status} ${filled}?${given}`).toMatch(/^(200|400|404) /);
+      expect(`${response.status} ${filled}?${given}`).toMatch(/^(200|400|404|422) /);
     }
     // Fewer at a time than the exports that the API allows.
     for (const name of names) await pLimit(3).map(values, (value) => ask(name, value));

@@ -5,7 +5,6 @@ import { DAY, HOUR } from "../../src/model/time.js";
 import { registerSearchAttributes, temporalClient } from "../../src/temporal/client.js";
 import { startCoins, startProvider } from "../support/provider.js";
 import { temporaryServers } from "../support/servers.js";
-import { eventually } from "../support/waiting.js";
 import { install, type Installation, NOW, serve, TODAY, useRealTime } from "./installation.js";
 
 const ADMIN_TOKEN = "a-token-of-enough-length";

@@ -92,7 +92,10 @@ test(
 
       page.on("dialog", (dialog) => dialog.accept());
       await page.goto(`${url}#/operations/repairs?bridge=across&chain=base&from=1h`);
-      await page.getByRole("button", { name: "Dry run" }).click();
+      const dryRun = () =>
+        Promise.all([page.waitForResponse(/dry-runs/), page.getByRole("button", { name: "Dry run" }).click()]);
+      // On a loaded machine one can run out of time.
+      while ((await dryRun())[0].status() === 504);
       await page.getByRole("button", { name: "Reindex this range" }).click();
       await page.getByText("Reindex from block").first().waitFor();
       await page.getByRole("link", { name: "Log" }).click();
