@@ -1,7 +1,7 @@
 import type { ChainIds } from "../src/kit/families/contracts.js";
 import { COIN_ROUTES, FIRST_BLOCKS, MAILBOXES, V2_MAILBOXES } from "../src/kit/families/hyperlane-deployments.js";
-import { logsAround, type Move, movesIn } from "../src/kit/families/neighbours.js";
-import { announcedMove, claimedCoin, claimedToken, isNft } from "../src/kit/families/open-routes.js";
+import { logsAround, type Move } from "../src/kit/families/neighbours.js";
+import { announcedMove, claimedCoin, claimedToken, inTurn, isNft } from "../src/kit/families/open-routes.js";
 import {
   addressOf,
   ANYWHERE,
@@ -70,8 +70,8 @@ async function transfer(event: Leg, isDeposit: boolean, isUsers: (move: Move) =>
   // Tokens are taken before the event. They are paid before it too, or since 2025 after it and before the next message.
   const { before, after } = await logsAround(event);
   const end = isDeposit ? 0 : after.findIndex(({ address }) => address === id.address);
-  const moves = movesIn([...(end < 0 ? after : after.slice(0, end)), ...before.reverse()]);
-  const move = await announcedMove(event, moves, isUsers, args.amount);
+  const logs = [...(end < 0 ? after : after.slice(0, end)), ...before.reverse()];
+  const move = await announcedMove(event, { isDeposit, amount: args.amount, logs, isUsers });
   if (move) return { ...leg, token: move.token, amount: move.amount, from: isDeposit ? move.from : emitter };
   return (await claimedToken(event)) ? undefined : coins(await claimedCoin(event, args.amount, isDeposit));
 }
@@ -80,11 +80,11 @@ const LEG = "(uint32 indexed domain, bytes32 indexed recipient, uint256 amount)"
 
 const sent = deposit(`event SentTransferRemote${LEG}`, (event) => {
   const isRoute = (party: string) => party === event.emitter || party === ZERO_ADDRESS;
-  return transfer(event, true, ({ from, to }) => isRoute(to) && !isRoute(from));
+  return inTurn(event, true, () => transfer(event, true, ({ from, to }) => isRoute(to) && !isRoute(from)));
 });
 
 const received = withdrawal(`event ReceivedTransferRemote${LEG}`, (event) =>
-  transfer(event, false, ({ to }) => to === addressOf(event.args.recipient)),
+  inTurn(event, false, () => transfer(event, false, ({ to }) => to === addressOf(event.args.recipient))),
 );
 
 const messages = [DISPATCH, DISPATCH_ID, PROCESS, PROCESS_ID].map(witness);

@@ -1,10 +1,11 @@
 import { askNumber } from "../src/kit/families/contracts.js";
 import { FIRST_BLOCKS } from "../src/kit/families/layerzero-deployments.js";
 import * as own from "../src/kit/families/layerzero-ofts.js";
-import { packetReceived, packets, packetSent } from "../src/kit/families/layerzero-packets.js";
+import { type Packet, packetReceived, packets, packetSent } from "../src/kit/families/layerzero-packets.js";
 import { chainOfEndpoint, OFT_RECEIVED, OFT_SENT } from "../src/kit/families/layerzero.js";
-import { type Move, movesBefore } from "../src/kit/families/neighbours.js";
-import { announcedMove, claimedCoin, claimedToken, isNft } from "../src/kit/families/open-routes.js";
+import { Ledger, netMoved } from "../src/kit/families/ledger.js";
+import { logsAround, type Move } from "../src/kit/families/neighbours.js";
+import { announcedMove, claimedCoin, claimedToken, inTurn, isNft } from "../src/kit/families/open-routes.js";
 import {
   anchorCall,
   anchorEvent,
@@ -50,23 +51,28 @@ interface Claim {
 const isNative = async (event: Event) =>
   (await askNumber(event, event.emitter, "function token()")) !== undefined && !(await claimedToken(event));
 
-async function transfer(event: Event, isDeposit: boolean, claim: Claim) {
-  const packet = isDeposit ? packetSent(event) : packetReceived(event);
-  if (!packet || isCountedElsewhere(event)) return undefined;
-  const { from, to, amount, afterFee = amount, guid } = claim;
+async function movement(event: Event, isDeposit: boolean, claim: Claim, packet: Packet) {
+  const { from, to, amount, afterFee, guid } = claim;
   if (amount === 0n || (!guid && (await isNft(event, amount)))) return undefined;
   const isUsers = (move: Move) => (isDeposit ? (from ? move.from === from : move.to === ZERO_ADDRESS) : move.to === to);
-  const move = await announcedMove(event, await movesBefore(event), isUsers, amount, afterFee);
+  const logs = (await logsAround(event)).before.reverse();
+  const move = await announcedMove(event, { isDeposit, amount, afterFee, logs, isUsers });
   const token = move?.token ?? ((await isNative(event)) ? await claimedCoin(event, amount, isDeposit) : undefined);
   if (!token) return undefined;
   return {
     from: isDeposit ? (from ?? move?.from) : event.emitter,
     to: to ? addressOf(to) : event.emitter,
     token,
-    amount: move && move.amount !== afterFee ? move.amount : amount,
+    amount: move?.amount ?? amount,
     farChain: packet.farChain,
     messageKey: guid ?? packet.messageKey,
   };
+}
+
+function transfer(event: Event, isDeposit: boolean, claim: Claim) {
+  const packet = isDeposit ? packetSent(event) : packetReceived(event);
+  if (!packet || isCountedElsewhere(event)) return undefined;
+  return inTurn(event, isDeposit, () => movement(event, isDeposit, claim, packet));
 }
 
 const sent = (event: Event<Claim>) => transfer(event, true, event.args);
@@ -117,15 +123,25 @@ const tokenBridges = [
 ];
 
 /** On Solana, the program that called the endpoint must announce an amount that it really moved. */
-function announced(name: string, { parent: oft }: Instruction) {
+function announced(isDeposit: boolean, { parent: oft, tx }: Instruction) {
   const own = oft?.inner.filter(({ program }) => program === oft.program);
-  const fields = own?.map((step) => fieldsOf(anchorEvent(name), step)).find(Boolean);
-  if (!oft || !fields) return undefined;
+  const fields = own?.map((step) => fieldsOf(anchorEvent(isDeposit ? "OFTSent" : "OFTReceived"), step)).find(Boolean);
+  const ledger = Ledger.of(tx, isDeposit);
+  if (!oft || !fields || ledger.claimed.has(oft)) return undefined;
+  ledger.claimed.add(oft);
   const [messageKey, farChain, amount] = [fields.hex(32), chainOfEndpoint(fields.uint(4)), fields.skip(32).uint(8)];
   // A sender's fee moves apart from the rest, which the event gives next.
-  const afterFee = name === "OFTSent" ? fields.uint(8) : amount;
+  const afterFee = isDeposit ? fields.uint(8) : amount;
   const move = oft.moves.find((each) => each.token !== NATIVE && [amount, afterFee].includes(each.amount));
-  return move && { ...move, amount, from: move.from ?? oft.program, to: move.to ?? oft.program, farChain, messageKey };
+  if (!move) return undefined;
+  const moves = tx.instructions.flatMap((step) => (step.parent ? [] : step.moves));
+  const booked = ledger.book(move.token, netMoved(moves.filter(({ token }) => token === move.token)), [
+    amount,
+    move.amount,
+  ]);
+  const funds =
+    booked === undefined ? { token: oft.program, amount: move.amount } : { token: move.token, amount: booked };
+  return { ...funds, from: move.from ?? oft.program, to: move.to ?? oft.program, farChain, messageKey };
 }
 
 export default defineBridge({
@@ -140,8 +156,8 @@ export default defineBridge({
     at(on(Object.keys(FIRST_BLOCKS) as ChainKey[], ANYWHERE), packets, v2, v1, tokenBridges),
     atSolana(
       "76y77prsiCMvXMjuoZ5VRrhG5qYBrUMYTE5WgHqgjEn6",
-      solanaDeposit(anchorCall("send"), (_, call) => announced("OFTSent", call)),
-      solanaWithdrawal(anchorCall("clear"), (_, call) => announced("OFTReceived", call)),
+      solanaDeposit(anchorCall("send"), (_, call) => announced(true, call)),
+      solanaWithdrawal(anchorCall("clear"), (_, call) => announced(false, call)),
     ),
   ],
 });

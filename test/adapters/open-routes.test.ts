@@ -70,6 +70,44 @@ describe("layerzero", () => {
     ]);
   });
 
+  test("a sender's fee counts only as far as it moved", async () => {
+    const [packet] = sending(0);
+    const sent = (amountSentLD) =>
+      log(ROUTE, "OFTSent", { guid: ID, fromAddress: USER, amountSentLD, amountReceivedLD: 5 });
+    const [fee, taken] = [moved(TOKEN, USER, OTHER, 2), moved(TOKEN, USER, ROUTE, 5)];
+    expect(await read([fee, taken, packet, sent(7)])).toMatchObject([{ token: TOKEN, amount: 7n }]);
+    expect(await read([taken, packet, sent(10 ** 15)])).toMatchObject([{ token: TOKEN, amount: 5n }]);
+  });
+
+  test.each([
+    ["sent to their own holder", [moved(TOKEN, USER, USER, 500)], []],
+    [
+      "lent for the transaction",
+      [moved(TOKEN, OTHER, USER, 500), moved(TOKEN, USER, ROUTE, 500)],
+      [moved(TOKEN, ROUTE, OTHER, 500), moved(TOKEN, USER, OTHER, 1)],
+    ],
+    ["minted for the transaction", [moved(TOKEN, ZERO_ADDRESS, USER, 500), moved(TOKEN, USER, ZERO_ADDRESS, 500)], []],
+  ])("tokens that were %s have no price", async (_, before, after) => {
+    expect(await read([...before, ...sending(500), ...after])).toMatchObject([{ token: ROUTE, amount: 500n }]);
+  });
+
+  test("tokens that were bought on the way have their price", async () => {
+    const logs = [moved(TOKEN, OTHER, USER, 5), moved(TOKEN, USER, ROUTE, 5), ...sending(5)];
+    expect(await read(logs)).toMatchObject([{ token: TOKEN, amount: 5n, from: USER }]);
+  });
+
+  test("a move counts once, whatever events and contracts announce it", async () => {
+    const again = log(ROUTE, "SendToken", { from: USER, amount: 5 });
+    expect(await read([moved(TOKEN, USER, ROUTE, 5), ...sending(5), again])).toMatchObject([{ messageKey: ID }]);
+    const paid = [moved(TOKEN, ROUTE, USER, 5), ...delivery(ROUTE, 5), ...delivery(ROUTE_2, 5)];
+    expect(await read(paid)).toMatchObject([{ token: TOKEN, from: ROUTE }]);
+  });
+
+  test("a transaction's coins pay for one deposit, not for each", async () => {
+    const found = await read([...sending(5), ...sending(5)], { ...claiming(0), tx: { value: 6n } });
+    expect(found).toMatchObject([{ token: NATIVE }, { token: ROUTE }]);
+  });
+
   test("USDT0 is left to its own adapter", async () => {
     const usdt0 = "0x6c96de32cea08842dcc4058c14d3aaad7fa41dee";
     expect(await read([moved(TOKEN, usdt0, USER, 5), ...delivery(usdt0, 5)])).toEqual([]);
@@ -188,6 +226,17 @@ describe("hyperlane", () => {
 
   test("a route that names a token is believed only for what moved", async () => {
     expect(await read([...processed(1), received(5)], claiming(TOKEN))).toEqual([]);
+  });
+
+  test("a second route cannot announce the first one's tokens", async () => {
+    const logs = [taken(5), sent(5), ...dispatched(1), sent(5, ROUTE_2), ...dispatched(2, ROUTE_2)];
+    expect(await read(logs, claiming(TOKEN))).toMatchObject([{ token: TOKEN, messageKey: word(1) }]);
+  });
+
+  test("tokens that go round have a price only for what stayed", async () => {
+    const back = moved(TOKEN, ROUTE, OTHER, 5);
+    const logs = [taken(5), sent(5), ...dispatched(1), back, taken(5), sent(5), ...dispatched(2)];
+    expect(await read(logs)).toMatchObject([{ token: TOKEN }, { token: ROUTE }]);
   });
 
   test("a lockbox's deposit is the token that the user gave", async () => {

@@ -1,8 +1,9 @@
 import { NATIVE } from "../../model/transfer.js";
-import { decodeLogs } from "../abi.js";
+import { decodeLogs, type Log } from "../abi.js";
 import type { Event } from "../rules.js";
 import { askAddress } from "./contracts.js";
-import type { Move } from "./neighbours.js";
+import { Ledger, netMoved } from "./ledger.js";
+import { type Move, moveOf, movesIn } from "./neighbours.js";
 
 // For protocols on which anyone may deploy a token's route. A stranger's contract is believed only for what moved.
 
@@ -20,14 +21,19 @@ export async function claimedToken(event: Event): Promise<string | undefined> {
 export const isNft = async ({ receipt }: Event, amount: bigint): Promise<boolean> =>
   decodeLogs(NFT_TRANSFER, await receipt()).some(({ args }) => args.id === amount);
 
-/** Which of `moves`, the likeliest first, a route's event announces. `amounts` are the event's. */
-export async function announcedMove(
-  event: Event,
-  moves: readonly Move[],
-  isUsers: (move: Move) => boolean,
-  ...amounts: bigint[]
-): Promise<Move | undefined> {
-  const exact = moves.filter((move) => amounts.includes(move.amount));
+/** What a route's event says that it moved. */
+export interface Announcement {
+  isDeposit: boolean;
+  amount: bigint;
+  /** Where a fee moves apart from the rest. */
+  afterFee?: bigint;
+  /** The logs of the receipt among which it moved, the likeliest first. */
+  logs: readonly Log[];
+  isUsers: (move: Move) => boolean;
+}
+
+async function likeliest<M extends Move>(event: Event, moves: M[], { amount, afterFee, isUsers }: Announcement) {
+  const exact = moves.filter((move) => move.amount === amount || move.amount === afterFee);
   if (exact.length > 0) return exact.find(isUsers) ?? exact[0];
   // Amounts differ where messages are scaled, a fee is added, or the token rebases or takes a tax.
   const users = moves.filter(isUsers);
@@ -38,8 +44,35 @@ export async function announcedMove(
 }
 
 /**
- * What to call the coins that a stranger's route says it moved. They leave no log, so only a deposit that its
- * transaction paid for is proven. The rest stand under the route's address, which has no price.
+ * The move that a route's event announces. No move serves two events, and tokens that came back within the
+ * transaction, as a flash loan's do, stand under the route's address, which has no price.
  */
-export const claimedCoin = async ({ emitter, tx }: Event, amount: bigint, isDeposit: boolean): Promise<string> =>
-  isDeposit && (await tx()).value >= amount ? NATIVE : emitter;
+export async function announcedMove(event: Event, announcement: Announcement): Promise<Move | undefined> {
+  const { isDeposit, amount, afterFee, logs } = announcement;
+  const ledger = Ledger.of(event.siblings, isDeposit);
+  const unclaimed = logs.flatMap((log) => {
+    const move = ledger.claimed.has(log) ? undefined : moveOf(log);
+    return move ? { ...move, log } : [];
+  });
+  const found = await likeliest(event, unclaimed, announcement);
+  if (!found) return undefined;
+  const { log, ...move } = found;
+  ledger.claimed.add(log);
+  const moved = netMoved(movesIn((await event.receipt()).filter(({ address }) => address === move.token)));
+  const amounts = move.amount === afterFee ? [amount, move.amount] : [move.amount];
+  const booked = ledger.book(move.token, moved, amounts);
+  return booked === undefined ? { ...move, token: event.emitter } : { ...move, amount: booked };
+}
+
+/**
+ * What to call the coins that a stranger's route says it moved. They leave no log, so only deposits that their
+ * transaction paid for are proven. The rest stand under the route's address.
+ */
+export async function claimedCoin({ emitter, siblings, tx }: Event, amount: bigint, isDeposit: boolean) {
+  const paid = isDeposit ? (await tx()).value : 0n;
+  return Ledger.of(siblings, isDeposit).book(NATIVE, paid, [amount]) === undefined ? emitter : NATIVE;
+}
+
+/** Maps a transaction's events one after another, so that the same one has a disputed move on every reading. */
+export const inTurn = <T>(event: Event, isDeposit: boolean, map: () => Promise<T>): Promise<T> =>
+  Ledger.of(event.siblings, isDeposit).inTurn(map);
