@@ -157,6 +157,34 @@ test("router gives both legs one key, and a deposit its own chain's amount", asy
   ]);
 });
 
+describe("teleswap", () => {
+  const { event, read, contractOf } = stream("teleswap", "polygon");
+  const token = "0x3bf668fe1ec79a84ca8481cead5dbb30d61cc685";
+
+  test("a wrap pays out teleBTC after fees, and an unwrap takes it in before them", async () => {
+    const found = await read([
+      event("NewWrap", { user: USER, amounts: [100, 97], bitcoinTx: word(9) }),
+      event("NewUnwrap", { user: USER, inputToken: TOKEN, amounts: [60_000, 100, 97] }),
+    ]);
+    expect(found).toMatchObject([
+      { isDeposit: false, token, amount: 97n, to: USER, farChain: "bitcoin", messageKey: word(9) },
+      { isDeposit: true, token, amount: 100n, from: USER, farChain: "bitcoin" },
+    ]);
+  });
+
+  test("a swap that goes on to one of the API's chains is left to the API", async () => {
+    const swaps = [137, 8453, 130].map((destination) =>
+      event("NewWrapAndSwapV2", { user: word(USER), amounts: [destination, 1], destination }),
+    );
+    expect(await read(swaps)).toMatchObject([{ amount: 137n, to: USER }, { amount: 130n }]);
+  });
+
+  test("neither another chain's unwrap nor a refund is a deposit here", async () => {
+    const callers = ["0xe0166434a2ad67536b5fdafcc9a6c1b41cc5e085", contractOf("NewWrapAndSwap")];
+    expect(await read(callers.map((user) => event("NewUnwrap", { user, amounts: [5, 5, 5] })))).toEqual([]);
+  });
+});
+
 test("tokenbridge pays USDC as its 18-decimal side token", async () => {
   const { event, read } = stream("tokenbridge", "rsk");
   const _originalTokenAddress = "0xa0b86991c6218b36c1d19d4a2e9eb0ce3606eb48";

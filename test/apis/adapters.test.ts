@@ -147,8 +147,9 @@ test("cashmere takes a coin's own value, knows Monad's CCTP domain, and waits fo
 });
 
 test("teleswap pays a wrap out on this chain, and takes an unwrap in", async () => {
-  const [bitcoin, polygon] = [
+  const [bitcoin, base, polygon] = [
     { name: "bitcoin", chainId: 0 },
+    { name: "Base", chainId: 8453 },
     { name: "Polygon", chainId: 137 },
   ];
   const request = (type, fromNetwork, toNetwork, txId) => ({
@@ -157,9 +158,10 @@ test("teleswap pays a wrap out on this chain, and takes an unwrap in", async () 
     targetEvent: txId && { targetTransaction: { txId } },
   });
   const rows = [
-    request("WrapAndSwap", bitcoin, polygon, "a"),
-    request("Unwrap", polygon, bitcoin, "b"),
-    request("Wrap", bitcoin, polygon, null),
+    request("WrapAndSwap", bitcoin, base, "a"),
+    request("Unwrap", base, bitcoin, "b"),
+    request("Wrap", bitcoin, base, null),
+    request("Wrap", bitcoin, polygon, "read from logs"),
   ];
   expect(
     (
@@ -169,8 +171,8 @@ test("teleswap pays a wrap out on this chain, and takes an unwrap in", async () 
       )
     ).transfers,
   ).toMatchObject([
-    { chain: "polygon", isDeposit: false, token: "out", usd: dollars(99.5), farChain: "bitcoin" },
-    { chain: "polygon", isDeposit: true, token: "in", txHash: "b" },
+    { chain: "base", isDeposit: false, token: "out", usd: dollars(99.5), farChain: "bitcoin" },
+    { chain: "base", isDeposit: true, token: "in", txHash: "b" },
   ]);
 });
 
