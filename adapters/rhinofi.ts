@@ -1,4 +1,12 @@
-import { rhinofiOnSolana } from "../src/kit/families/rhinofi-solana.js";
+import { needed } from "../src/kit/families/neighbours.js";
+import {
+  anchorCall,
+  atSolana,
+  type Fields,
+  type Instruction,
+  solanaDeposit,
+  solanaWithdrawal,
+} from "../src/kit/families/solana.js";
 import { tron } from "../src/kit/families/tron.js";
 import { at, defineBridge, deposit, NATIVE, on, withdrawal } from "../src/kit/index.js";
 
@@ -34,6 +42,22 @@ const withdrawals = (["", " indexed"] as const).flatMap((indexed) => [
   ),
 ]);
 
+/** On Solana, each call starts with its amount. Lamports may move beside it, for rent or as a top-up for gas. */
+function moved(fields: Fields, { moves }: Instruction) {
+  const amount = fields.uint(8);
+  return needed(
+    "the payment",
+    moves.findLast((move) => move.amount === amount),
+  );
+}
+
+/** The address is from rhinofi/contracts_public. */
+const onSolana = atSolana(
+  "FCW1uBM3pZ7fQWvEL9sxTe4fNiH41bu9DWX4ErTZ6aMq",
+  ["deposit", "deposit_with_id"].map((name) => solanaDeposit(anchorCall(name), moved)),
+  solanaWithdrawal(anchorCall("withdraw"), moved),
+);
+
 export default defineBridge({
   id: 39,
   name: "rhinofi",
@@ -66,6 +90,6 @@ export default defineBridge({
       deposits,
       withdrawals,
     ),
-    rhinofiOnSolana,
+    onSolana,
   ],
 });

@@ -1,7 +1,8 @@
-import type { Mapped, Movement } from "../kit/rules.js";
+import type { Mapped, Movement, Transaction } from "../kit/rules.js";
+import type { TransactionWatch } from "../kit/watches.js";
 import { Fault, messageOf } from "../model/fault.js";
 import type { Findings } from "../model/stream.js";
-import type { Place } from "../model/transfer.js";
+import { NATIVE, type Place } from "../model/transfer.js";
 import { transferOf } from "./movements.js";
 
 export const noFindings = (): Findings => ({ transfers: [], quarantined: [], passed: [] });
@@ -26,4 +27,15 @@ export function keep(found: Findings, mapped: Mapped, isDeposit: boolean, place:
 export function quarantine(found: Findings, error: unknown, raw: unknown, place: Place): void {
   if (error instanceof Fault) throw error;
   found.quarantined.push({ ...place, raw, error: messageOf(error) });
+}
+
+/** Adds the coins that a successful transaction paid to the watch's address or from it, if it paid any. */
+export function keepPayment(found: Findings, watch: TransactionWatch, tx: Transaction, place: Place): void {
+  const { from, to, value: amount } = tx;
+  if (amount === 0n || (from === watch.address) === (to === watch.address)) return;
+  try {
+    keep(found, watch.adjust({ token: NATIVE, amount, from, to }, tx), to === watch.address, place);
+  } catch (error) {
+    quarantine(found, error, { ...tx, value: String(amount) }, place);
+  }
 }

@@ -3,8 +3,6 @@ import { expect, test } from "@jest/globals";
 import { base58 } from "@scure/base";
 import { id } from "ethers/hash";
 import { encodeBase58 } from "ethers/utils";
-import { rhinofiOnSolana } from "../../src/kit/families/rhinofi-solana.js";
-import { wanbridgeOnSolana } from "../../src/kit/families/wanbridge-solana.js";
 import { NATIVE } from "../../src/kit/index.js";
 import { loadRegistry } from "../../src/registry/registry.js";
 import { address, word } from "../adapters/support.js";
@@ -180,6 +178,14 @@ test.each([
   expect(await read(name, steps)).toMatchObject({ transfers: [transfer], quarantined: [] });
 });
 
+test.each([
+  ["a fee that did not move", [oft("send", burned(48), oftSent)], { token: MINT, amount: 48n }],
+  ["tokens that came back", [oft("send", paidIn(50), oftSent), paidOut(50)], { token: OTHER }],
+  ["one move for two messages", [oft("send", oft("send").inner[0], burned(50), oftSent)], { token: MINT, amount: 50n }],
+])("layerzero does not price %s", async (_, steps, transfer) => {
+  expect((await read("layerzero", steps)).transfers).toMatchObject([transfer]);
+});
+
 test("interport leaves others' burns alone", async () => {
   expect((await read("interport", [cctpBurn])).transfers).toEqual([]);
 });
@@ -242,7 +248,7 @@ test("rhino.fi's calls count what they moved, and not the lamports beside it", a
     asking("withdraw", paidOut(50), lamports(9)),
     asking("deposit"),
   ];
-  expect(await findIn(solana, { watches: rhinofiOnSolana }, [transaction(steps)])).toMatchObject({
+  expect(await findIn(solana, registry.bridge("rhinofi"), [transaction(steps)])).toMatchObject({
     transfers: [{ ...deposit, to: VAULT }, withdrawal],
     quarantined: [{ error: "the payment was not found" }],
   });
@@ -263,9 +269,7 @@ test("Wanchain takes what is locked or burned, and pays what leaves its vault or
     call(PROGRAM, "smg_mint", [], { inner: [tokens(7, 53, MINT, USERS_TOKENS)] }),
   ];
   const preTokenBalances = [USER, OWN].map((owner, i) => ({ accountIndex: 2 + i, mint: MINT, owner }));
-  const { transfers } = await findIn(solana, { watches: wanbridgeOnSolana }, [
-    transaction(steps, { preTokenBalances }),
-  ]);
+  const { transfers } = await findIn(solana, registry.bridge("wanbridge"), [transaction(steps, { preTokenBalances })]);
   expect(transfers.sort((a, b) => Number(a.amount - b.amount))).toMatchObject([
     deposit,
     { ...deposit, to: OWN, amount: 51n },

@@ -1,8 +1,8 @@
+import type { ChainKey } from "../../model/chains.js";
 import { addressOf, bytesAt } from "../values.js";
-import { hashOfText } from "./contracts.js";
-import { type ChainKey } from "../index.js";
+import { type ChainIds, hashOfText } from "./contracts.js";
 
-const DOMAINS: Partial<Record<string, ChainKey>> = {
+const DOMAINS: ChainIds = {
   0: "ethereum",
   1: "avax",
   2: "optimism",

@@ -1,6 +1,7 @@
 import { NATIVE } from "../../model/transfer.js";
 import type { Movement } from "../rules.js";
 import { addressOf } from "../values.js";
+import { shifted } from "./contracts.js";
 import { needed } from "./neighbours.js";
 import { atSolana, Fields, type Instruction, solanaDeposit, solanaWithdrawal, tagged } from "./solana.js";
 import { atSui, coinOf, type MoveCall, suiDeposit, type SuiEvent, suiWithdrawal } from "./sui.js";
@@ -78,7 +79,7 @@ function messageFor(call: MoveCall, chainOf: ChainOf) {
 async function moved(event: SuiEvent, call: MoveCall, payload: string): Promise<Movement> {
   const token = coinOf(needed("the coin", call.types[0]));
   const decimals = needed("the coin's decimals", await event.decimalsOf(token));
-  const amount = transferIn(payload).amount * 10n ** BigInt(Math.max(0, decimals - 8));
+  const amount = shifted(transferIn(payload).amount, Math.max(0, decimals - 8));
   return { token, amount };
 }
 

@@ -15,7 +15,7 @@ export interface Header {
   bytes: Buffer;
 }
 
-export const HEADER_BYTES = 80;
+const HEADER_BYTES = 80;
 /** The target changes once in so many blocks. */
 export const PERIOD = 2016;
 const PERIOD_SECONDS = 14 * DAY;

@@ -1,9 +1,8 @@
 // The two kinds of endpoint that BITCOIN_RPC may list.
 import { z } from "zod";
+import { askFor } from "../rpc/checked.js";
 import type { Dialect } from "../rpc/dialect.js";
-import type { Call } from "../rpc/endpoint.js";
 import type { Line } from "../rpc/pool.js";
-import { Refusal } from "../rpc/refusals.js";
 import { bytesOfHex } from "./wire.js";
 
 export interface Node {
@@ -35,16 +34,9 @@ const bytes = z.instanceof(Buffer);
 const hex = z.string().transform(bytesOfHex).pipe(bytes);
 const digits = z.string().trim().regex(/^\d+$/).transform(Number).pipe(height);
 
-async function ask<T>(line: Line, call: Call, shape: z.ZodType<T>): Promise<T> {
-  const [outcome] = await line.send([call]);
-  if (outcome instanceof Refusal) throw outcome;
-  const { success, data } = shape.safeParse(outcome);
-  if (!success) throw line.endpoint.refusal("unknown", `its answer to ${call.method} has the wrong shape`);
-  return data;
-}
-
 export function bitcoind(line: Line): Node {
-  const call = <T>(shape: z.ZodType<T>, method: string, ...params: unknown[]) => ask(line, { method, params }, shape);
+  const call = <T>(shape: z.ZodType<T>, method: string, ...params: unknown[]) =>
+    askFor(line, { method, params }, shape);
   return {
     async tipHeight() {
       const info = z.object({ blocks: height, headers: height, initialblockdownload: z.boolean() });
@@ -64,7 +56,7 @@ export function bitcoind(line: Line): Node {
 
 export function esplora(line: Line): Node {
   const get = <T>(shape: z.ZodType<T>, method: string, value: string | number, as?: "text" | "bytes") =>
-    ask(line, { method, path: method.replace(/:\w+/, String(value)), as }, shape);
+    askFor(line, { method, path: method.replace(/:\w+/, String(value)), as }, shape);
   return {
     tipHeight: () => get(digits, "/blocks/tip/height", "", "text"),
     hashAt: (at) => get(hash, "/block-height/:height", at, "text"),

@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { unlessMissing } from "../rpc/checked.js";
 import type { Endpoint } from "../rpc/endpoint.js";
 import { type Line, Pool } from "../rpc/pool.js";
 import { Refusal } from "../rpc/refusals.js";
@@ -60,12 +61,7 @@ export class PulledBlocks implements Blocks {
   }
 
   locate(txid: string): Promise<number | undefined> {
-    return this.#ask({}, (node) =>
-      node.heightOf(txid).catch((error: unknown) => {
-        if (error instanceof Refusal && error.reason === "no-block") return undefined;
-        throw error;
-      }),
-    );
+    return this.#ask({}, (node) => node.heightOf(txid).catch(unlessMissing));
   }
 
   async #header(node: Node, hash: string, height: number): Promise<Header> {

@@ -6,7 +6,7 @@ import type { Range } from "../../model/ranges.js";
 import type { Mark, Reading, Tip } from "../../model/stream.js";
 import { now } from "../../model/time.js";
 import { noFindings } from "../findings.js";
-import { expectedOf } from "../sighting.js";
+import { expectedOf } from "../expected.js";
 import type { Errand, Reader, Setup, Source, TokenDetails } from "../source.js";
 import { TipPoll } from "../tip-poll.js";
 import { type Blocks, markOf } from "./blocks.js";

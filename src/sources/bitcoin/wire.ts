@@ -17,7 +17,7 @@ export interface Block extends Header {
   raw: Buffer;
 }
 
-export const MOST_BLOCK_BYTES = 4_000_000;
+const MOST_BLOCK_BYTES = 4_000_000;
 const ALL_SATOSHIS = 21_000_000n * 100_000_000n;
 const WITNESS_COMMITMENT = Buffer.from("6a24aa21a9ed", "hex");
 

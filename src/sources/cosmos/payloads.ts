@@ -11,9 +11,9 @@ const tokenData = z.object({
   sender: z.string(),
   receiver: z.string(),
 });
-export type TokenData = z.infer<typeof tokenData>;
+type TokenData = z.infer<typeof tokenData>;
 
-export interface Payload {
+interface Payload {
   sourcePort: string | undefined;
   destinationPort: string | undefined;
   read: () => TokenData;

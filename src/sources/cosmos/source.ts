@@ -5,7 +5,7 @@ import { PORT } from "../../kit/families/ibc.js";
 import { type Range, sizeOf } from "../../model/ranges.js";
 import type { Mark } from "../../model/stream.js";
 import { checkNetwork, FinalSource, markAt, type Sighting, type Sightings } from "../final-source.js";
-import { accepted, askFor, checked } from "../rpc/checked.js";
+import { askFor, checked, unlessMissing } from "../rpc/checked.js";
 import type { Dialect } from "../rpc/dialect.js";
 import { type Line, Pool } from "../rpc/pool.js";
 import { Refusal } from "../rpc/refusals.js";
@@ -127,11 +127,9 @@ export class CosmosSource extends FinalSource {
   async locate(txHash: string): Promise<number | undefined> {
     if (!txHash.startsWith("0x")) return undefined;
     const params = { hash: Buffer.from(txHash.slice(2), "hex").toString("base64"), prove: false };
-    return this.#pool.run({}, async (line) => {
-      const [outcome] = await line.send([{ method: "tx", params }]);
-      if (outcome instanceof Refusal && outcome.reason === "no-block") return undefined;
-      return accepted(checked(outcome, z.object({ height: count }), line)).height;
-    });
+    const ask = (line: Line) =>
+      askFor(line, { method: "tx", params }, z.object({ height: count })).catch(unlessMissing);
+    return (await this.#pool.run({}, ask))?.height;
   }
 
   /** Only a contract is asked. A bank's own metadata is often missing or wrong. */

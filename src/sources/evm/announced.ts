@@ -6,11 +6,10 @@ import { ERC20_TRANSFER, type Transaction } from "../../kit/rules.js";
 import type { Watch } from "../../kit/watches.js";
 import type { Expected, Sighting } from "../../model/notice.js";
 import { now } from "../../model/time.js";
-import { NATIVE } from "../../model/transfer.js";
-import { keep, quarantine } from "../findings.js";
+import { keepPayment } from "../findings.js";
 import type { Line } from "../rpc/pool.js";
 import { Refusal } from "../rpc/refusals.js";
-import { expectedOf } from "../sighting.js";
+import { expectedOf } from "../expected.js";
 import { wordOf } from "./filters.js";
 import { logsOf } from "./logs.js";
 import { type RawTransaction, transactionOf } from "./lookups.js";
@@ -86,16 +85,9 @@ export class Announced {
     const lookups = { tx: () => Promise.resolve(tx), receipt: () => Promise.resolve(logs), call: this.access.call };
     const found = await mapper.map(logs, lookups);
 
-    const { from, to, value: amount } = tx;
+    const { from, to } = tx;
     const place = { position: 0, blockHash: undefined, time: now(), txHash, origin: 0, ordinal: 0 };
-    for (const watch of amount > 0n && from !== to ? watches : []) {
-      if (watch.kind !== "transactions" || ![from, to].includes(watch.address)) continue;
-      try {
-        keep(found, watch.adjust({ token: NATIVE, amount, from, to }, tx), to === watch.address, place);
-      } catch (error) {
-        quarantine(found, error, tx, place);
-      }
-    }
+    for (const watch of watches) if (watch.kind === "transactions") keepPayment(found, watch, tx, place);
     if (found.transfers.length > 0 || isMined) return expectedOf(bridge, found);
     return contracts.has(to) && tx.input !== "0x" && !TOKEN_CALLS.test(tx.input) ? [{ bridge: bridge.name, from }] : [];
   }

@@ -1,5 +1,6 @@
 import type { TransactionWatch } from "../../kit/watches.js";
 import type { Tip } from "../../model/stream.js";
+import { joined } from "../findings.js";
 import type { Reader, Source } from "../source.js";
 import { changed } from "./blocks.js";
 import { type Explorer, originOfCoins } from "./explorer.js";
@@ -43,13 +44,7 @@ export function withCoins(
       const reading = await reader.read({ from, to: Math.min(to, await explorer.reach(from)) }, errand);
       const startedAt = performance.now();
       const coins = await explorer.read(watches, from, reading.range.to, errand.signal);
-      return {
-        ...reading,
-        transfers: reading.transfers.concat(coins.transfers).sort((a, b) => a.position - b.position),
-        quarantined: reading.quarantined.concat(coins.quarantined),
-        passed: reading.passed.concat(coins.passed),
-        overheadMs: performance.now() - startedAt,
-      };
+      return { ...reading, ...joined(reading, coins), overheadMs: performance.now() - startedAt };
     },
   };
 }

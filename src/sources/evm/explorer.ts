@@ -3,12 +3,10 @@ import type { Bridge } from "../../kit/bridge.js";
 import type { TransactionWatch } from "../../kit/watches.js";
 import type { Chain } from "../../model/chains.js";
 import { ensure, groupBy } from "../../model/collections.js";
-import { messageOf } from "../../model/fault.js";
 import type { Findings } from "../../model/stream.js";
 import { DAY, now } from "../../model/time.js";
-import { NATIVE } from "../../model/transfer.js";
 import { explorerSetting, type Settings } from "../../runtime/settings.js";
-import { transferOf } from "../movements.js";
+import { keepPayment, noFindings } from "../findings.js";
 import { ExplorerApi, Pace } from "./explorer-api.js";
 import { originOf } from "./filters.js";
 
@@ -120,7 +118,7 @@ export class Explorer {
   async read(watches: readonly TransactionWatch[], from: number, to: number, signal?: AbortSignal): Promise<Findings> {
     // Before the lists, not after: an empty list may be older than a later answer.
     await this.reach(to);
-    const found: Findings = { transfers: [], quarantined: [], passed: [] };
+    const found = noFindings();
     for (const [address, alike] of groupBy(watches, (watch) => watch.address)) {
       this.#round.add(`${this.#api.chain.key} ${address}`);
       for (const tx of await this.#list(address, from, to, signal)) for (const watch of alike) map(watch, tx, found);
@@ -170,28 +168,10 @@ export class Explorer {
 }
 
 function map(watch: TransactionWatch, tx: Listed, found: Findings): void {
-  const { from, value, hash: txHash, blockNumber: position, timeStamp: time } = tx;
-  const [to, input] = [tx.to || undefined, tx.input || "0x"];
-  const failed = tx.isError !== "0" || tx.txreceipt_status === "0";
-  if (failed || value === 0n || (from === watch.address) === (to === watch.address)) return;
-
-  const place = {
-    position,
-    blockHash: tx.blockHash,
-    time,
-    txHash,
-    origin: originOfCoins(watch),
-    ordinal: 0,
-  };
-  try {
-    const movements = [
-      watch.adjust({ token: NATIVE, amount: value, from, to }, { from, to, value, input }) ?? [],
-    ].flat();
-    found.transfers.push(...movements.map((movement) => transferOf(movement, to === watch.address, place)));
-    if (movements.length === 0) found.passed.push(place);
-  } catch (error) {
-    found.quarantined.push({ ...place, raw: { from, to, value: String(value), input }, error: messageOf(error) });
-  }
+  const { from, value, blockHash, hash: txHash, blockNumber: position, timeStamp: time } = tx;
+  if (tx.isError !== "0" || tx.txreceipt_status === "0") return;
+  const place = { position, blockHash, time, txHash, origin: originOfCoins(watch), ordinal: 0 };
+  keepPayment(found, watch, { from, to: tx.to || undefined, value, input: tx.input || "0x" }, place);
 }
 
 /** A process's explorers. */

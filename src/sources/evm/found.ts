@@ -1,8 +1,7 @@
 import type { Found } from "../../kit/watches.js";
-import { messageOf } from "../../model/fault.js";
 import { contains, type Range, spellRange } from "../../model/ranges.js";
 import type { Findings, Mark } from "../../model/stream.js";
-import { transferOf } from "../movements.js";
+import { keep, noFindings, quarantine } from "../findings.js";
 import { changed } from "./blocks.js";
 
 /** Turns what was found without logs into transfers, with their blocks' exact times. */
@@ -13,7 +12,7 @@ export async function placeFound(
   const stray = found.find(({ block, txHash }) => !Number.isInteger(block) || !contains(range, block) || !txHash);
   if (stray) throw new Error(`the adapter returned a transfer with no txHash, or not in blocks ${spellRange(range)}`);
   const marks = await Promise.all(found.map(({ block }) => mark(block)));
-  const findings: Findings = { transfers: [], quarantined: [], passed: [] };
+  const findings = noFindings();
   const counts = new Map<string, number>();
   found.forEach((item, i) => {
     const { block: position, txHash, isDeposit } = item;
@@ -23,9 +22,9 @@ export async function placeFound(
     counts.set(txHash, ordinal + 1);
     const place = { position, blockHash, time, txHash, origin, ordinal };
     try {
-      findings.transfers.push(transferOf(item, isDeposit, place));
+      keep(findings, item, isDeposit, place);
     } catch (error) {
-      findings.quarantined.push({ ...place, raw: item, error: messageOf(error) });
+      quarantine(findings, error, item, place);
     }
   });
   return findings;

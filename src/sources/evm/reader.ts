@@ -2,6 +2,7 @@ import type { Bridge } from "../../kit/bridge.js";
 import { flatten, type Node, type Watch } from "../../kit/watches.js";
 import type { Range } from "../../model/ranges.js";
 import type { Findings, Mark, Reading } from "../../model/stream.js";
+import { joined } from "../findings.js";
 import type { Pool } from "../rpc/pool.js";
 import type { Errand, Reader, Source } from "../source.js";
 import { withCoins } from "./coin-reader.js";
@@ -70,12 +71,7 @@ export async function openReader(bridge: Bridge, access: ChainAccess): Promise<R
         placeFound(await watch.read(range.from, range.to, nodeOf(pool, errand)), { range, origin, mark }),
       ),
     ]);
-    const findings = parts.reduce((all, part) => ({
-      transfers: all.transfers.concat(part.transfers),
-      quarantined: all.quarantined.concat(part.quarantined),
-      passed: all.passed.concat(part.passed),
-    }));
-    return { ...findings, range, last };
+    return { ...parts.reduce(joined), range, last };
   }
 
   const reader = {

@@ -19,3 +19,9 @@ export function accepted<T>(verdict: T | Refusal): T {
 /** One call's result. It throws a `Refusal` for anything else. */
 export const askFor = async <T>(line: Line, call: Call, shape: z.ZodType<T>): Promise<T> =>
   accepted(checked((await line.send([call]))[0], shape, line));
+
+/** Turns an endpoint's "there is no such thing" into undefined, as in `askFor(…).catch(unlessMissing)`. */
+export function unlessMissing(error: unknown): undefined {
+  if (error instanceof Refusal && error.reason === "no-block") return undefined;
+  throw error;
+}

@@ -8,7 +8,7 @@ import { Limit } from "./limit.js";
 import { LiftedLists, type ListReader } from "./lists.js";
 import { classify, type Reason, Refusal, wordsOf } from "./refusals.js";
 
-export interface RpcCall {
+interface RpcCall {
   method: string;
   params: readonly unknown[] | Readonly<Record<string, unknown>>;
   /** Reads the lists in its reply. The other calls of its batch must return no list of another kind. */
@@ -16,7 +16,7 @@ export interface RpcCall {
 }
 
 /** A plain GET, or a POST of `json`. */
-export interface HttpCall {
+interface HttpCall {
   /** What the call is counted as. */
   method: string;
   /** Added to the endpoint's own path, as `query` is to its query. */
@@ -29,7 +29,7 @@ export interface HttpCall {
 
 export type Call = RpcCall | HttpCall;
 
-export interface Sending {
+interface Sending {
   urgent: boolean;
   /** Earlier failures of the same work. Each buys the request more time. */
   failures: number;

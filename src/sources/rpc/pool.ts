@@ -22,7 +22,7 @@ export interface Line {
 }
 
 /** Decides what a call's outcome is worth: a value, or a `Refusal` to ask again. `misses` counts earlier ones. */
-export type Judge<T> = (outcome: unknown, attempt: { line: Line; place: number; misses: number }) => T | Refusal;
+type Judge<T> = (outcome: unknown, attempt: { line: Line; place: number; misses: number }) => T | Refusal;
 
 const MOST_BATCH = 100;
 const MOST_FAILURES = 8;

@@ -6,10 +6,9 @@ import type { Mark } from "../../model/stream.js";
 import { NATIVE } from "../../model/transfer.js";
 import { walk } from "../cursor-walk.js";
 import { checkHeld, checkNetwork, markAt, type Sightings } from "../final-source.js";
-import { accepted, askFor, checked } from "../rpc/checked.js";
+import { askFor, unlessMissing } from "../rpc/checked.js";
 import type { Dialect } from "../rpc/dialect.js";
 import { type Line, Pool } from "../rpc/pool.js";
-import { Refusal } from "../rpc/refusals.js";
 import { anyRecord, count, instant } from "../shapes.js";
 import type { Errand, Setup } from "../source.js";
 
@@ -140,10 +139,7 @@ export class Horizon {
     return askFor(line, { method: "root", path: "/" }, root);
   }
 
-  async #find<T>(line: Line, method: string, id: string | number, shape: z.ZodType<T>): Promise<T | undefined> {
-    const [outcome] = await line.send([{ method, path: `/${method}/${id}` }]);
-    return outcome instanceof Refusal && outcome.reason === "no-block"
-      ? undefined
-      : accepted(checked(outcome, shape, line));
+  #find<T>(line: Line, method: string, id: string | number, shape: z.ZodType<T>): Promise<T | undefined> {
+    return askFor(line, { method, path: `/${method}/${id}` }, shape).catch(unlessMissing);
   }
 }

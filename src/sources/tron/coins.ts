@@ -4,11 +4,10 @@ import type { Transaction } from "../../kit/rules.js";
 import type { TransactionWatch } from "../../kit/watches.js";
 import { type Range, sizeOf, spellRange } from "../../model/ranges.js";
 import type { Findings, Mark } from "../../model/stream.js";
-import { NATIVE } from "../../model/transfer.js";
 import { changed } from "../evm/blocks.js";
 import { originOfCoins } from "../evm/explorer.js";
 import { checkHeld, checkNetwork } from "../final-source.js";
-import { keep, noFindings, quarantine } from "../findings.js";
+import { keepPayment, noFindings, quarantine } from "../findings.js";
 import { askFor } from "../rpc/checked.js";
 import type { Dialect } from "../rpc/dialect.js";
 import { type Line, Pool } from "../rpc/pool.js";
@@ -122,9 +121,7 @@ function mapBlock(
     const place = { ...inBlock, txHash: `0x${raw.txID}`, origin: originOfCoins(watch), ordinal: 0 };
     try {
       const tx = paymentIn(raw);
-      if (!tx || tx.from === tx.to) continue;
-      const movement = { token: NATIVE, amount: tx.value, from: tx.from, to: tx.to };
-      keep(found, watch.adjust(movement, tx), tx.to === watch.address, place);
+      if (tx) keepPayment(found, watch, tx, place);
     } catch (error) {
       quarantine(found, error, raw, place);
     }
