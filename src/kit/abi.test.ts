@@ -184,3 +184,13 @@ test("the type check knows an event's arguments from its ABI", () => {
     [10, expect.stringContaining("'etherium' does not exist")],
   ]);
 });
+
+test("an event may be pasted from Solidity", () => {
+  const pasted = `
+    event Sent(
+      address indexed user, // who pays; never zero
+      uint /* in base units */ amount
+    );
+  `;
+  expect(eventCodec(pasted)).toMatchObject({ topic: id("Sent(address,uint256)"), indexed: ["user"] });
+});

@@ -81,7 +81,8 @@ export interface EventCodec {
 }
 
 function compileEvent(abi: string): EventCodec {
-  const { name, topicHash, inputs } = EventFragment.from(abi);
+  // An event may be pasted from Solidity, with its comments and its semicolon.
+  const { name, topicHash, inputs } = EventFragment.from(abi.replace(/\/\/.*|\/\*[^]*?\*\/|;/g, " ").trim());
   const indexed = inputs.filter((input) => input.indexed);
   const unindexed = inputs.filter((input) => !input.indexed);
 

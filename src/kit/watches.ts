@@ -81,10 +81,17 @@ export type Addresses = { readonly [Chain in ChainKey]?: string | readonly strin
 export const ANYWHERE = "*";
 
 /** Each address with its chain, in lower case. */
-export const placesOf = (addresses: Addresses): { chain: ChainKey; address: string }[] =>
-  Object.entries(addresses).flatMap(([chain, listed]) =>
-    [listed].flat().map((address) => ({ chain: chain as ChainKey, address: address.toLowerCase() })),
+export function placesOf(addresses: Addresses): { chain: ChainKey; address: string }[] {
+  if (typeof addresses !== "object" || Array.isArray(addresses))
+    throw new Error('addresses go by chain, as in { ethereum: "0x…" }');
+  return Object.entries(addresses).flatMap(([chain, listed]) =>
+    [listed].flat().map((address) => {
+      if (typeof address !== "string")
+        throw new Error(`the address on ${chain} is ${typeof address}, not text in quotes`);
+      return { chain: chain as ChainKey, address: address.toLowerCase() };
+    }),
   );
+}
 
 /** Places rules at contracts: `at({ ethereum: "0x…", base: ["0x…", "0x…"] }, sent, received)`. */
 export const at = (addresses: Addresses, ...rules: (Rule | readonly Rule[])[]): LogWatch[] =>

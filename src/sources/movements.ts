@@ -1,4 +1,5 @@
 import type { Movement } from "../kit/rules.js";
+import { chains, findChain } from "../model/chains.js";
 import { storable } from "../model/text.js";
 import { MOST_E8 } from "../model/value.js";
 import { MESSAGE, NATIVE, type Place, type Transfer } from "../model/transfer.js";
@@ -6,12 +7,25 @@ import { MESSAGE, NATIVE, type Place, type Transfer } from "../model/transfer.js
 const NATIVE_ALIAS = `0x${"e".repeat(40)}`;
 const MAX_AMOUNT = 2n ** 256n - 1n;
 const MAX_TEXT = 512;
+const CHAIN_KEYS = new Set(chains.map(({ key }) => key));
 
 function text(field: string, value: unknown): string | undefined {
   if (value === undefined || value === "") return undefined;
   if (typeof value !== "string") throw new Error(`${field} must be a string, not ${typeof value}`);
   if (value.length > MAX_TEXT) throw new Error(`${field} is longer than ${MAX_TEXT} characters`);
   return value.startsWith("0x") && !value.includes("\0") ? value : storable(value);
+}
+
+/** An EVM address is stored in lower case, whatever its checksum. Other chains' addresses keep their case. */
+function party(field: string, value: unknown): string | undefined {
+  const name = text(field, value);
+  return name?.length === 42 && name.startsWith("0x") ? name.toLowerCase() : name;
+}
+
+/** A chain's name or alias is stored as its key. */
+function chain(field: string, value: unknown): string | undefined {
+  const name = text(field, value);
+  return name === undefined || CHAIN_KEYS.has(name) ? name : (findChain(name)?.key ?? name);
 }
 
 /** Checks what an adapter returned, which its types alone cannot promise, and puts it in its place. */
@@ -40,9 +54,9 @@ export function transferOf(movement: Movement, isDeposit: boolean, place: Place)
     token: spelled === NATIVE_ALIAS ? NATIVE : spelled,
     amount,
     usd,
-    from: text("from", movement.from),
-    to: text("to", movement.to),
-    farChain: text("farChain", movement.farChain),
+    from: party("from", movement.from),
+    to: party("to", movement.to),
+    farChain: chain("farChain", movement.farChain),
     messageKey: text("messageKey", movement.messageKey),
     countsAs,
   };
