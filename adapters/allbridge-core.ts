@@ -1,20 +1,17 @@
 import type { ChainIds } from "../src/kit/families/contracts.js";
 import { needed, next } from "../src/kit/families/neighbours.js";
-import { anchorCall, atSolana, type Instruction, solanaDeposit, solanaWithdrawal } from "../src/kit/families/solana.js";
+import {
+  anchorCall,
+  atSolana,
+  type Instruction,
+  solanaDeposit,
+  solanaWithdrawal,
+  tokensMoved,
+} from "../src/kit/families/solana.js";
 import { atStellar, stellarDeposit, type StellarEvent, stellarWithdrawal } from "../src/kit/families/stellar.js";
 import { atSui, coinOf, suiDeposit, type SuiEvent, suiWithdrawal } from "../src/kit/families/sui.js";
 import { tron } from "../src/kit/families/tron.js";
-import {
-  addressOf,
-  at,
-  decodeLogs,
-  defineBridge,
-  deposit,
-  type Event,
-  NATIVE,
-  withdrawal,
-  witness,
-} from "../src/kit/index.js";
+import { addressOf, at, decodeLogs, defineBridge, deposit, type Event, withdrawal, witness } from "../src/kit/index.js";
 
 // prettier-ignore
 const CHAINS: ChainIds = {
@@ -119,11 +116,7 @@ const sui = atSui(
   })),
 );
 
-const tokensMoved = ({ moves }: Instruction) =>
-  needed(
-    "the pool's tokens",
-    moves.find(({ token }) => token !== NATIVE),
-  );
+const pooled = (call: Instruction) => needed("the pool's tokens", tokensMoved(call)[0]);
 const byEitherMessenger = (name: string) => [anchorCall(name), anchorCall(`${name}_wormhole`)];
 
 const solana = atSolana(
@@ -131,13 +124,13 @@ const solana = atSolana(
   byEitherMessenger("swap_and_bridge").map((kind) =>
     solanaDeposit(kind, (fields, call) => {
       const [messageKey, to] = [String(BigInt(fields.hex(32))), addressOf(fields.hex(32))];
-      return { ...tokensMoved(call), to, farChain: CHAINS[String(fields.uint(1))], messageKey };
+      return { ...pooled(call), to, farChain: CHAINS[String(fields.uint(1))], messageKey };
     }),
   ),
   byEitherMessenger("receive_and_swap").map((kind) =>
     solanaWithdrawal(kind, (fields, call) => {
       const messageKey = String(BigInt(fields.hex(32)));
-      return { ...tokensMoved(call), farChain: CHAINS[String(fields.skip(40).uint(1))], messageKey };
+      return { ...pooled(call), farChain: CHAINS[String(fields.skip(40).uint(1))], messageKey };
     }),
   ),
 );

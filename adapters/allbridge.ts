@@ -1,7 +1,7 @@
 import { askAddress, type ChainIds } from "../src/kit/families/contracts.js";
 import { needed, tokenMoved } from "../src/kit/families/neighbours.js";
 import { paymentsAt } from "../src/kit/families/stellar.js";
-import { at, bytesAt, defineBridge, deposit, on, withdrawal } from "../src/kit/index.js";
+import { at, bytesAt, defineBridge, deposit, on, textOf, withdrawal } from "../src/kit/index.js";
 
 // prettier-ignore
 const CHAINS: ChainIds = {
@@ -10,7 +10,7 @@ const CHAINS: ChainIds = {
 };
 
 /** A chain goes by up to four letters, padded with zeros. */
-const chainOf = (id: string) => CHAINS[Buffer.from(id.slice(2), "hex").toString().replaceAll("\0", "")];
+const chainOf = (id: string) => CHAINS[textOf(id)];
 
 const sent = deposit(
   "event Sent(bytes4 tokenSource, bytes32 tokenSourceAddress, address sender, bytes32 indexed recipient, uint256 amount, uint128 indexed lockId, bytes4 destination)",

@@ -1,6 +1,6 @@
 import { chainOfDomain, keyOfTerms, termsIn } from "../src/kit/families/circle-domains.js";
 import { CCTP_V1, CCTP_V2, cctpV1Burned, cctpV2Burned } from "../src/kit/families/solana-messengers.js";
-import { anchorEvent, atSolana, fieldsOf, solanaWithdrawal } from "../src/kit/families/solana.js";
+import { anchorEvent, atSolana, emitted, solanaWithdrawal } from "../src/kit/families/solana.js";
 import {
   addressOf,
   type Args,
@@ -83,9 +83,7 @@ const v2 = [
 const mintedOnSolana = (version: 1 | 2) =>
   solanaWithdrawal(anchorEvent("MintAndWithdraw"), (fields, { tx, parent, program }) => {
     const paid = { to: tx.ownerOf(fields.key()), amount: fields.uint(8), token: fields.key() };
-    const receiving = parent?.parent;
-    const own = receiving?.inner.filter((step) => step.program === receiving.program);
-    const message = own?.map((step) => fieldsOf(anchorEvent("MessageReceived"), step)).find(Boolean);
+    const message = parent?.parent && emitted("MessageReceived", parent.parent);
     if (!message) return { ...paid, from: program };
     const [domain, nonce] = [message.skip(32).uint(4), message.uint(8)];
     const body = message.skip(version === 1 ? 32 : 60).hex();

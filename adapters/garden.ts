@@ -1,5 +1,12 @@
 import { needed } from "../src/kit/families/neighbours.js";
-import { anchorCall, atSolana, type Instruction, solanaDeposit, solanaWithdrawal } from "../src/kit/families/solana.js";
+import {
+  anchorCall,
+  atSolana,
+  type Instruction,
+  solanaDeposit,
+  solanaWithdrawal,
+  tokensMoved,
+} from "../src/kit/families/solana.js";
 import { tron } from "../src/kit/families/tron.js";
 import { vaults } from "../src/kit/families/wallets.js";
 import { defineBridge, NATIVE } from "../src/kit/index.js";
@@ -34,11 +41,7 @@ const htlcs = {
 
 const PAYOUTS = ["redeem", "refund", "instant_refund"].map(anchorCall);
 
-const tokensMoved = ({ moves }: Instruction) =>
-  needed(
-    "the swap's tokens",
-    moves.find(({ token }) => token !== NATIVE),
-  );
+const swapped = (call: Instruction) => needed("the swap's tokens", tokensMoved(call)[0]);
 
 /** The program hands lamports over with no instruction, so the balances must tell, give or take rent and a fee. */
 function lamportsPaid({ accounts, tx }: Instruction) {
@@ -61,8 +64,8 @@ const solana = [
   ),
   atSolana(
     "gdnvdMCHJgnidtU7SL8RkRshHPvDJU1pdfZEpoLvqdU",
-    solanaDeposit(anchorCall("initiate"), (_, call) => tokensMoved(call)),
-    PAYOUTS.map((kind) => solanaWithdrawal(kind, (_, call) => tokensMoved(call))),
+    solanaDeposit(anchorCall("initiate"), (_, call) => swapped(call)),
+    PAYOUTS.map((kind) => solanaWithdrawal(kind, (_, call) => swapped(call))),
   ),
 ];
 

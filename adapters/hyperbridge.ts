@@ -9,6 +9,7 @@ import {
   deposit,
   type Event,
   on,
+  textOf,
   withdrawal,
   witness,
 } from "../src/kit/index.js";
@@ -17,7 +18,6 @@ import {
 
 /** State machines have names such as "EVM-56" and "POLKADOT-2030". */
 const chainNamed = (name: string) => (/^EVM-\d+$/.test(name) ? chainById(Number(name.slice(4))) : undefined);
-const textOf = (bytes: string) => Buffer.from(bytes.slice(2), "hex").toString();
 
 async function teleport(event: Event<{ amount: bigint; commitment: string }>) {
   const { amount, commitment } = event.args;

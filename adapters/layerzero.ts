@@ -8,12 +8,12 @@ import { logsAround, type Move } from "../src/kit/families/neighbours.js";
 import { announcedMove, claimedCoin, claimedToken, inTurn, isNft } from "../src/kit/families/open-routes.js";
 import {
   anchorCall,
-  anchorEvent,
   atSolana,
-  fieldsOf,
+  emitted,
   type Instruction,
   solanaDeposit,
   solanaWithdrawal,
+  tokensMoved,
 } from "../src/kit/families/solana.js";
 import { TOKEN_RECEIVED, TOKEN_SENT, TOKEN_UNWRAPPED, TOKEN_WRAPPED } from "../src/kit/families/wrapped-assets.js";
 import {
@@ -24,7 +24,6 @@ import {
   defineBridge,
   deposit,
   type Event,
-  NATIVE,
   on,
   withdrawal,
   ZERO_ADDRESS,
@@ -124,15 +123,14 @@ const tokenBridges = [
 
 /** On Solana, the program that called the endpoint must announce an amount that it really moved. */
 function announced(isDeposit: boolean, { parent: oft, tx }: Instruction) {
-  const own = oft?.inner.filter(({ program }) => program === oft.program);
-  const fields = own?.map((step) => fieldsOf(anchorEvent(isDeposit ? "OFTSent" : "OFTReceived"), step)).find(Boolean);
+  const fields = oft && emitted(isDeposit ? "OFTSent" : "OFTReceived", oft);
   const ledger = Ledger.of(tx, isDeposit);
   if (!oft || !fields || ledger.claimed.has(oft)) return undefined;
   ledger.claimed.add(oft);
   const [messageKey, farChain, amount] = [fields.hex(32), chainOfEndpoint(fields.uint(4)), fields.skip(32).uint(8)];
   // A sender's fee moves apart from the rest, which the event gives next.
   const afterFee = isDeposit ? fields.uint(8) : amount;
-  const move = oft.moves.find((each) => each.token !== NATIVE && [amount, afterFee].includes(each.amount));
+  const move = tokensMoved(oft).find((each) => [amount, afterFee].includes(each.amount));
   if (!move) return undefined;
   const moves = tx.instructions.flatMap((step) => (step.parent ? [] : step.moves));
   const booked = ledger.book(move.token, netMoved(moves.filter(({ token }) => token === move.token)), [

@@ -7,11 +7,12 @@ import {
   deposit,
   type Event,
   on,
+  textOf,
   withdrawal,
 } from "../src/kit/index.js";
 
 /** A chain's id, spelled in ASCII and padded with zeros. */
-const chainOf = (word: string) => chainById(parseInt(Buffer.from(word.slice(2), "hex").toString()));
+const chainOf = (word: string) => chainById(parseInt(textOf(word)));
 
 interface Deposited {
   depositor: string;

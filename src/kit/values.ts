@@ -8,6 +8,9 @@ export function bytesAt(hex: string, start: number, length?: number): string {
   return `0x${hex.slice(2 + 2 * start, end)}`;
 }
 
+/** The text that hex spells, without the zeros that pad it. */
+export const textOf = (hex: string): string => Buffer.from(hex.slice(2), "hex").toString().replaceAll("\0", "");
+
 /** The address in the last 20 bytes of a number. */
 export const addressFrom = (value: bigint): string => `0x${BigInt.asUintN(160, value).toString(16).padStart(40, "0")}`;
 

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { base58 } from "@scure/base";
 import type { ChainKey } from "../../model/chains.js";
+import { NATIVE } from "../../model/transfer.js";
 import type { Mapped } from "../rules.js";
 import { type EventRule, eventsAt, type EventWatch } from "../watches.js";
 
@@ -103,6 +104,13 @@ export const logged = (name: string, { logs }: Instruction): Fields | undefined 
     .filter((line) => line.startsWith("Program data: "))
     .map((line) => after(sighash(`event:${name}`), Buffer.from(line.slice(14), "base64")))
     .find(Boolean);
+
+/** The fields of the first such event that the instruction's own program emitted with `emit_cpi!`. */
+export const emitted = (name: string, { program, inner }: Instruction): Fields | undefined =>
+  inner.map((step) => (step.program === program ? fieldsOf(anchorEvent(name), step) : undefined)).find(Boolean);
+
+/** What the instruction moved, without the lamports that go beside tokens for fees and rent. */
+export const tokensMoved = ({ moves }: Instruction): Move[] => moves.filter(({ token }) => token !== NATIVE);
 
 type Mapping = (fields: Fields, instruction: Instruction) => Mapped | Promise<Mapped>;
 

@@ -1,6 +1,6 @@
 import type { ChainKey } from "../../model/chains.js";
 import type { Movement } from "../rules.js";
-import { addressOf } from "../values.js";
+import { addressOf, textOf } from "../values.js";
 import { hashOfText, shifted } from "./contracts.js";
 import {
   addressInWord,
@@ -60,7 +60,7 @@ const stated = ({ attributes }: CosmosEvent, key: string) => needed(`the attribu
 /** A bank's token. Its id is the byte 1, then the denom itself on Terra Classic, or else the rest of its hash. */
 function coinSent(event: WasmEvent, { bridge, coin }: Deployment): Movement {
   const [id, amount] = [stated(event, "transfer.token").slice(2), BigInt(stated(event, "transfer.amount"))];
-  if (id.startsWith("0".repeat(22))) return { token: Buffer.from(id, "hex").toString().replaceAll("\0", ""), amount };
+  if (id.startsWith("0".repeat(22))) return { token: textOf(`0x${id}`), amount };
   const isMeant = (denom: string) => hashOfText(denom).endsWith(id);
   if (coin && isMeant(coin.denom))
     return { token: coin.denom, amount: shifted(amount, Math.max(0, coin.decimals - 8)) };

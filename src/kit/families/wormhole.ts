@@ -1,9 +1,8 @@
-import { NATIVE } from "../../model/transfer.js";
 import type { Movement } from "../rules.js";
 import { addressOf } from "../values.js";
 import { shifted } from "./contracts.js";
 import { needed } from "./neighbours.js";
-import { atSolana, Fields, type Instruction, solanaDeposit, solanaWithdrawal, tagged } from "./solana.js";
+import { atSolana, Fields, solanaDeposit, solanaWithdrawal, tagged, tokensMoved } from "./solana.js";
 import { atSui, coinOf, type MoveCall, suiDeposit, type SuiEvent, suiWithdrawal } from "./sui.js";
 import { type ChainOf, isTransfer, originOf, signedMessage, transferIn } from "./wormhole-messages.js";
 
@@ -12,9 +11,6 @@ import { type ChainOf, isTransfer, originOf, signedMessage, transferIn } from ".
 const SOLANA = { id: 1, core: "worm2ZoG2kUd4vFXhvjh93UUH596ayRfgQ2MgjNMTth" };
 /** Where an account that holds a signed message has its sequence, followed by its emitter's chain. */
 const POSTED_SEQUENCE_AT = 49;
-
-/** Beside the tokens go lamports for the message's fee and rent. */
-const tokensMoved = ({ moves }: Instruction) => moves.filter(({ token }) => token !== NATIVE);
 
 export function wormholeOnSolana(chainOf: ChainOf) {
   const sent = (name: string, tag: number, before: number) =>

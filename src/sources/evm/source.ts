@@ -1,5 +1,6 @@
 import { decodeBytes } from "../../kit/abi.js";
 import type { Bridge } from "../../kit/bridge.js";
+import { textOf } from "../../kit/values.js";
 import type { Chain } from "../../model/chains.js";
 import type { Sighting } from "../../model/notice.js";
 import type { Range } from "../../model/ranges.js";
@@ -26,7 +27,7 @@ const SYMBOL = "0x95d89b41";
 
 /** Early tokens, such as MKR, return their symbol as one word. */
 function symbolIn(data: string): string | undefined {
-  if (data.length === 66) return Buffer.from(data.slice(2), "hex").toString().replaceAll("\0", "");
+  if (data.length === 66) return textOf(data);
   try {
     return decodeBytes("string symbol", data).symbol;
   } catch {
