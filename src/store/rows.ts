@@ -5,9 +5,12 @@ import { isUsdOnly } from "../model/value.js";
 import { spellName } from "./codec.js";
 import type { Sql } from "./database.js";
 
-/** Lists of statuses, as SQL. */
+/** The statuses of the rows that are in the totals, and of those that are withheld from them, as SQL. */
 export const COUNTED = "('confirming', 'finalized')";
 export const WITHHELD = "('withheld', 'withheld-confirming')";
+
+/** Whether the row `r` is withheld, in the words that lead to the index of rows that are not finalized. */
+export const isWithheld = (sql: Sql) => sql`r.status <> 'finalized' and r.status in ${sql.unsafe(WITHHELD)}`;
 
 /** Selects, as `r`, a stream's rows from one second to another, both included. */
 export const inTimes = (sql: Sql, streamId: number, { from, to }: Range) =>
