@@ -66,8 +66,9 @@ await withProduct(`The scale-out run of seed ${seed}`, async (product, defer) =>
     repeat(20, async () => {
       const { bridges, ...order } = stage.nextBackfill();
       note(`backfill ${JSON.stringify(order)}`);
-      for (const bridge of bridges) await fleet.post("/v1/backfills", { bridge, ...order });
-      counts.backfills += bridges.length;
+      const parties = random.chance(0.5) ? [bridges.join()] : bridges;
+      for (const bridge of parties) await fleet.post("/v1/backfills", { bridge, ...order });
+      counts.backfills += parties.length;
     }),
     repeat(RESTART_EVERY_SECONDS, async () => note(`restart ${++counts.restarts}: ${await fleet.restartNext()}`)),
     repeat(1, async () => (counts.reads += await fleet.read(random))),
