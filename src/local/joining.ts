@@ -6,7 +6,8 @@ export const DEV_FOLDER = ".bridgeflow/dev";
 export const DEMO_FOLDER = ".bridgeflow/demo";
 
 /** All that the demo keeps of the environment. Any other setting might lead it to real data, or page somebody. */
-const KEPT_BY_DEMO = /^(PATH|HOME|USER|TMPDIR|TERM|TZ|PORT|HOST|LOG_LEVEL|ADMIN_TOKEN|RATE_LIMIT|TRUST_PROXY)$/;
+const KEPT_BY_DEMO =
+  /^(PATH|HOME|USER|TMPDIR|TERM|TZ|PORT|HOST|LOG_LEVEL|ADMIN_TOKEN|RATE_LIMIT|TRUST_PROXY|WEBHOOK_ALLOW_PRIVATE)$/;
 
 /** The servers that this process's settings name. */
 export function configured(): { database?: string; temporal?: string } {

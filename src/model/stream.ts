@@ -20,7 +20,9 @@ export const spellPosition = (position: number, unit?: Unit): string =>
 
 /** Times end as windows do, just after the last second. */
 export const spellPositions = (range: Range, unit?: Unit): string =>
-  unit === "second" ? `times ${isoOf(range.from)} to ${isoOf(range.to + 1)}` : `blocks ${spellRange(range)}`;
+  unit === "second"
+    ? `times ${isoOf(range.from)} to ${isoOf(range.to + 1)}`
+    : `block${range.from === range.to ? "" : "s"} ${spellRange(range)}`;
 
 /** A position as a block number, which a second is not, and which an imported row may lack. */
 export const blockOf = <T>(position: T, unit?: Unit): T | null =>

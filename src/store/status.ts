@@ -79,8 +79,8 @@ function statusOf(row: StatusRow): StreamStatus {
   const cursor = followFrom === null ? (covered.at(-1)?.to ?? null) : cursorOf(covered, followFrom);
   const isMeasured = row.isFollowed && followFrom !== null && row.head !== null;
   const lagBlocks = isMeasured ? totalSize(gaps({ from: followFrom, to: row.head ?? 0 }, covered)) : null;
-  return {
-    ...shown,
+  // Adding to a spread of so many fields takes several times as long, and `/metrics` does it for every stream.
+  return Object.assign(shown, {
     state: stateOf(row, lagBlocks, advancedAt, isStopped),
     cursor,
     lagBlocks: blockOf(lagBlocks, row.unit),
@@ -88,7 +88,7 @@ function statusOf(row: StatusRow): StreamStatus {
     covered,
     settled: parseRanges(row.settled),
     gaps: gaps(span, covered),
-  };
+  });
 }
 
 /** Every stream, by bridge and chain. */

@@ -4,7 +4,7 @@ import { Client, Connection } from "@temporalio/client";
 import { historyToJSON } from "@temporalio/common/proto-utils";
 import { generateWorld } from "../../src/local/generated/world.js";
 import { connect } from "../../src/store/database.js";
-import { withProduct } from "../support/product.js";
+import { NOWHERE, withProduct } from "../support/product.js";
 import { startCoins, startProvider } from "../support/provider.js";
 import { temporaryServers } from "../support/servers.js";
 import { expectTruth } from "../support/truth.js";
@@ -103,6 +103,15 @@ test.concurrent("when Temporal's state is wiped, following resumes from PostgreS
       }
     });
     await save("rollups", "rollups");
+
+    product.settings.WEBHOOK_ALLOW_PRIVATE = "true";
+    const { id } = JSON.parse(await product.run("webhooks", "create", NOWHERE, "--json"));
+    await eventually(async () =>
+      expect((await workflow.getHandle(`deliver/${id}`).describe()).historyLength).toBeGreaterThan(4),
+    );
+    await product.run("webhooks", "delete", id);
+    await workflow.getHandle(`deliver/${id}`).result();
+    await save("deliver", `deliver/${id}`);
   }),
 );
 

@@ -41,7 +41,7 @@ function storedIn({ range, unit, added, removed, quarantined }: BackfillStatus):
   const counts = [`${counted(added, "transfer")} added`];
   if (removed > 0) counts.push(`${removed} removed`);
   if (quarantined > 0) counts.push(`${counted(quarantined, "event")} quarantined (see the view bridges.quarantined)`);
-  return `${spellPositions(range, unit)} are stored and priced; ${counts.join(", ")}`;
+  return `${spellPositions(range, unit)} ${sizeOf(range) === 1 && unit !== "second" ? "is" : "are"} stored and priced; ${counts.join(", ")}`;
 }
 
 function endOf({ request, outcome, status, calls }: BackfillRecord): string {

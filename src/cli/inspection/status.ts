@@ -1,5 +1,5 @@
 import { findChain } from "../../model/chains.js";
-import { unique } from "../../model/collections.js";
+import { groupBy } from "../../model/collections.js";
 import { spellPositions, spellStream, subjectOf } from "../../model/stream.js";
 import { DAY, isoOf, now, spellDuration } from "../../model/time.js";
 import { spellExtent } from "../../model/withholding.js";
@@ -79,9 +79,13 @@ function reportOn(statuses: readonly Status[]): string {
       s.quarantined,
     ];
   });
-  const notes = unique(
-    statuses.flatMap((each) => [...errorOf(each), ...notesOn(each).map((note) => `${spellStream(each)}: ${note}`)]),
-  );
+  // The streams of one API fail together, each at its own second.
+  const alike = groupBy(statuses, (each) => `${subjectOf(each)} ${each.state} ${each.lastError?.message ?? ""}`);
+  const firsts = new Set([...alike.values()].map(([first]) => first));
+  const notes = statuses.flatMap((each) => [
+    ...(firsts.has(each) ? errorOf(each) : []),
+    ...notesOn(each).map((note) => `${spellStream(each)}: ${note}`),
+  ]);
   return [table(titles, rows), ...(notes.length > 0 ? ["", ...notes] : [])].join("\n");
 }
 

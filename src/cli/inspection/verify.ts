@@ -26,7 +26,10 @@ function problemsOf({ bridge, chain, unit, gaps, wrongDays, mismatches, error }:
   const backfill = ({ from, to }: Range) =>
     `bridgeflow backfill ${stream} ${unit === "second" ? `--from ${isoOf(from)} --to ${isoOf(to + 1)}` : `--from-block ${from} --to-block ${to}`}`;
   return [
-    ...gaps.map((gap) => `${spellPositions(gap, unit)} were never read: ${backfill(gap)}`),
+    ...gaps.map(
+      (gap) =>
+        `${spellPositions(gap, unit)} ${gap.from === gap.to && unit === "block" ? "was" : "were"} never read: ${backfill(gap)}`,
+    ),
     ...wrongDays.map(
       (day) =>
         `the totals of ${dateOf(day)} differ from its rows: bridgeflow aggregate ${stream} --from ${dateOf(day)} --to ${dateOf(day + DAY)}`,

@@ -8,7 +8,7 @@ import { spellStream } from "../../model/stream.js";
 import { counted } from "../../model/text.js";
 import { DAY, dayOf, now } from "../../model/time.js";
 import type { Database } from "../../store/database.js";
-import { markAsGenerated } from "../../store/notice.js";
+import { markAsGenerated } from "../../store/generated.js";
 import { streamStatuses } from "../../store/status.js";
 import { LocalRun, openToAnalysts, type Ports, printAddresses } from "./local-run.js";
 
