@@ -1,6 +1,5 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { generateWorld, listen, serveWorld } from "../../src/local/generated/world.js";
 import { freePort } from "../../src/local/ports.js";
