@@ -99,7 +99,7 @@ test(
       await page.getByRole("button", { name: "Reindex this range" }).click();
       await page.getByText("Reindex from block").first().waitFor();
       await page.getByRole("link", { name: "Log" }).click();
-      expect(await page.getByRole("row", { name: "Reindex" }).innerText()).toContain("the console");
+      await page.getByRole("row", { name: "Reindex" }).filter({ hasText: "the console" }).waitFor();
 
       const stored = await page.context().storageState();
       const session = await page.evaluate("sessionStorage.length");
